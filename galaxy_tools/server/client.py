@@ -1,6 +1,8 @@
 """What a user does in Galaxy, through its API."""
 
+import shutil
 import time
+import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -20,11 +22,12 @@ def import_workflow(server: Server, path: Path) -> None:
 
 
 def upload(server: Server, history: str, files: Mapping[str, Path], collection: str = "") -> list[Reference]:
-    """Upload text files under the given names: as datasets, or as one list if it has a name."""
-    elements = [
-        {"src": "pasted", "paste_content": path.read_text(), "name": name, "ext": "auto"}
-        for name, path in files.items()
-    ]
+    """Upload files under the given names: as datasets, or as one list if it has a name."""
+    as_the_browser_does = {"ext": "auto", "auto_decompress": True, "to_posix_lines": True}
+    elements = []
+    for name, path in files.items():
+        copy = shutil.copyfile(path, server.inbox / f"{uuid.uuid4()}-{path.name}")
+        elements.append({"src": "ftp_import", "ftp_path": copy.name, "name": name, **as_the_browser_does})
     target = {"destination": {"type": "hdca" if collection else "hdas"}, "elements": elements}
     if collection:
         target |= {"collection_type": "list", "name": collection}
@@ -45,5 +48,5 @@ def finished(server: Server, made: Mapping[str, Any]) -> list[dict[str, Any]]:
     while time.monotonic() < deadline:
         if all(server.api(f"jobs/{job['id']}")["state"] in ("ok", "error", "paused") for job in made["jobs"]):
             return [server.api(f"jobs/{job['id']}?full=true") for job in made["jobs"]]
-        time.sleep(1)
+        time.sleep(0.1)
     raise TimeoutError(f"A job of {made['jobs'][0]['tool_id']} did not finish.")

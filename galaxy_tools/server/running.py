@@ -17,6 +17,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS, WORKFLOWS = ROOT / "tools", ROOT / "workflows"
+PROGRAMS = Path(sys.executable).parent
 USER = "you@example.org"
 MOST_SECONDS_TO_START = 600
 
@@ -28,6 +29,7 @@ class Server:
     url: str
     admin_key: str
     key: str  # of USER, who is no administrator
+    inbox: Path  # USER's folder of files to upload
 
     def fetch(self, path: str, posted: Any = None) -> bytes:
         headers = {"x-api-key": self.key, "Content-Type": "application/json"}
@@ -42,16 +44,19 @@ class Server:
 
 
 @contextmanager
-def galaxy(commands: Path, state: Path, port: int = 0) -> Iterator[Server]:
-    """Run Galaxy, with its database, files and logs in `state`. Port 0 is any free one."""
+def galaxy(commands: Path, state: Path, port: int = 0, programs: Path = PROGRAMS) -> Iterator[Server]:
+    """Run Galaxy, with its database, files and logs in `state`.
+
+    Port 0 is any free one. Jobs find `python` and `samesign` in `programs`.
+    """
     try:
         with socket.create_server(("127.0.0.1", port)) as probe:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
     except (OSError, OverflowError):
         sys.exit(f"Port {port} is taken or not allowed. Choose another with --port.")
     admin_key = secrets.token_hex(16)
-    admin = Server(f"http://{address}", admin_key, admin_key)
-    config = _configure(state, admin)
+    admin = Server(f"http://{address}", admin_key, admin_key, state / "inbox" / USER)
+    config = _configure(state, admin, programs)
     web = [commands / "galaxy-web", "-c", config, "-b", address]
     worker = [commands / "celery", "--app", "galaxy.celery", "worker", "--pool", "threads"]
     worker += ["--concurrency", "3", "--queues", "celery,galaxy.internal,galaxy.external"]
@@ -68,8 +73,9 @@ def galaxy(commands: Path, state: Path, port: int = 0) -> Iterator[Server]:
         yield replace(admin, key=_user_key(admin))
 
 
-def _configure(state: Path, admin: Server) -> Path:
-    (state / "config").mkdir(parents=True, exist_ok=True)
+def _configure(state: Path, admin: Server, programs: Path) -> Path:
+    for folder in (state / "config", admin.inbox):
+        folder.mkdir(parents=True, exist_ok=True)
     state.chmod(0o700)  # the configuration holds the administrator's key
     (state / "tools.xml").write_text(
         '<toolbox><section id="samesign" name="samesign">'
@@ -82,7 +88,7 @@ def _configure(state: Path, admin: Server) -> Path:
     variables = {
         name: value for name, value in os.environ.items() if name.startswith(("OPENBLAS_", "NUMBA_"))
     }
-    variables["PATH"] = f"{Path(sys.executable).parent}:$PATH"
+    variables["PATH"] = f"{programs}:$PATH"
     jobs = {
         "runner": "local",
         "local_slots": 2,
@@ -100,6 +106,8 @@ def _configure(state: Path, admin: Server) -> Path:
         "galaxy_infrastructure_url": admin.url,
         "bootstrap_admin_api_key": admin.admin_key,
         "single_user": USER,
+        "ftp_upload_dir": str(admin.inbox.parent),  # only a folder: no FTP server runs
+        "job_handler_monitor_sleep": 0.2,  # a job waits for this before it starts
         "dependency_resolvers": [],
         "enable_celery_tasks": True,
         "metadata_strategy": "directory_celery",

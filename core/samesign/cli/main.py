@@ -1,6 +1,7 @@
 """The `samesign` command: run a job, print its notes and its answer, and return a status."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Iterable, Sequence
@@ -42,6 +43,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop cleans up as Ctrl-C does
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # jobs use no more, and idle ones spin at start-up
     gc.set_threshold(200_000)  # the default spends a tenth of a short run scanning what imports create
     status = run()
     gc.freeze()  # and as much again at exit

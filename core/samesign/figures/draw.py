@@ -50,7 +50,8 @@ def save_figure(
     figure: Figure, paths: Sequence[Path], size: tuple[float, float] | None = None, dpi: int = DPI
 ) -> None:
     """Write the figure to each path, in the format of its ending. `size` is in inches."""
-    with _style_lock, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    style = matplotlib.rcParamsDefault | STYLE  # whatever a notebook or a matplotlibrc has set
+    with _style_lock, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas = _canvas(figure, size)
         canvas.get_layout_engine().execute(canvas)  # type: ignore[union-attr]

@@ -7,13 +7,14 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
 
+from samesign.figures.painters import using_painters
 from samesign.options.base import Options
 from samesign.runs.claim import journal_of
 from samesign.runs.folder import reserved
 from samesign.runs.result import Result
 from samesign.runtime.journal import Journal
 from samesign.runtime.notes import InputError, Note
-from samesign.runtime.parallel import Runner, using_portable, using_threads
+from samesign.runtime.parallel import Runner, thread_count, using_portable, using_threads
 
 Arguments = ParamSpec("Arguments")
 Given = TypeVar("Given", bound=Options)
@@ -23,7 +24,7 @@ _running: ContextVar[bool] = ContextVar("running", default=False)
 
 
 def job(
-    declared: Callable[Arguments, Given],
+    declared: Callable[Arguments, Given], *, draws: bool = True
 ) -> Callable[[Callable[[Given], Made]], Callable[Arguments, Made]]:
     """The decorated function takes the options class's arguments, and saves its result if `out` is given."""
 
@@ -33,7 +34,7 @@ def job(
             options = declared(*arguments, **keywords)
             if _running.get():  # called by `rerun` or `demo`, whose own options say where and how to run
                 return work(options)
-            return _run(work, options)
+            return _run(work, options, draws)
 
         listing = (f"{each.name}: {each.help}" for each in declared.declared())  # type: ignore[attr-defined]
         command.__doc__ = "\n".join([declared.__doc__ or "", "", *listing])
@@ -43,13 +44,14 @@ def job(
     return decorate
 
 
-def _run(work: Callable[[Given], Made], options: Given) -> Made:
+def _run(work: Callable[[Given], Made], options: Given, draws: bool) -> Made:
     with ExitStack() as stack:
         stack.callback(_running.reset, _running.set(True))
         journal = None
         if options.out is not None:
             folder = stack.enter_context(reserved(options.out, force=options.force))  # before the work
             journal = stack.enter_context(closing(Journal(journal_of(folder))))
+            stack.enter_context(using_painters((options.threads or thread_count()) - 1 if draws else 0))
         cluster = stack.enter_context(_connected(options.scheduler)) if options.scheduler else None
         with using_threads(options.threads), using_portable(cluster, journal):
             result = work(options)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from samesign.figures.draw import save_figure
+from samesign.figures.painters import drawing
 from samesign.formats.write import write_table
 from samesign.report.page import Drawn, report_page
 from samesign.runs.folder import staged
@@ -39,17 +39,17 @@ def save_run(result: Result, out: Path, *, force: bool) -> None:
 
 
 def _write_outputs(result: Result, draft: Path) -> list[Drawn]:
-    for done, (name, table) in enumerate(result.tables.items()):
-        report("Writing tables", done, len(result.tables))
-        write_table(table, draft / f"{name}.tsv")
-    for name, write in result.files.items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        write(draft / name)
-    drawn = []
-    for done, figure in enumerate(result.figures):
-        report("Drawing figures", done, len(result.figures))
-        (draft / FIGURES).mkdir(exist_ok=True)
-        png, svg = (draft / FIGURES / f"{figure.name}.{ending}" for ending in ("png", "svg"))
-        save_figure(figure, [png, svg])
-        drawn.append(Drawn(figure.name, figure.title, figure.caption, png, svg))
-    return drawn
+    tasks = [
+        (figure, [draft / FIGURES / f"{figure.name}.{ending}" for ending in ("png", "svg")])
+        for figure in result.figures
+    ]
+    if tasks:
+        (draft / FIGURES).mkdir()
+    with drawing(tasks):
+        for done, (name, table) in enumerate(result.tables.items()):
+            report("Writing tables", done, len(result.tables))
+            write_table(table, draft / f"{name}.tsv")
+        for name, write in result.files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            write(draft / name)
+    return [Drawn(figure.name, figure.title, figure.caption, *paths) for figure, paths in tasks]

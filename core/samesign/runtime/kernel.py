@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.misc.appdirs import AppDirs
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -98,9 +99,10 @@ class _KernelCache(caching.NullCache):
         self._places = [place(function) for place in _PLACES]
 
     def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)  # all that stored code needs; numba's own method loads the whole compiler
         for place in self._places:
             with suppress(OSError):
-                if (compiled := place.load_overload(signature, context)) is not None:
+                if (compiled := place._load_overload(signature, context)) is not None:
                     return compiled
         return None
 

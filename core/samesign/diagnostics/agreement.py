@@ -13,7 +13,7 @@ import pandas as pd
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations
 from samesign.diagnostics.relabelled import STEPS, as_bytes, random_z
-from samesign.runtime.arrays import Bools, Floats
+from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.runtime.parallel import map_items
 
 AGREEMENT_LEVEL, SIGNAL_LEVEL = 0.04, 0.01  # so at most 1 in 20 studies without signal passes either test
@@ -22,6 +22,7 @@ OPPOSED = -0.1  # reversed, below this correlation with the others
 UNLIKE = 0.3  # differs, below this correlation once noise is allowed for
 SET_ASIDE = ("no signal", "reversed")
 Z_LIMIT = 8.0
+DRAWS_AT_ONCE = 8  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,19 +101,16 @@ def _examine(shared: tuple[Evidence, np.ndarray, Floats, Floats], study: int) ->
 
     stored = evidence.relabelled.get(evidence.names[study])
     if stored is None:
-        draws = np.vstack([as_bytes(own), random_z(len(z))[:, : own.size]]).astype(np.float32)
+        draws = np.vstack([as_bytes(own), random_z(len(z))[:, : own.size]])
     else:
-        draws = stored[:, evidence.places[study][rows[seen]]].astype(np.float32)
-    quiet = (np.abs(consensus) < 1).astype(np.float32)
-    draws -= (draws @ quiet / (quiet.sum() + 50))[:, None]  # a shift of every gene is no signal
+        draws = stored.take(evidence.places[study][rows[seen]], axis=1)
 
     # A few strong genes or many weak ones: each test looks at the top 10, 40, 160, ... and at all.
     tops = np.unique(np.minimum(10 * 4 ** np.arange(10), own.size))
     rank = np.argsort(np.argsort(-np.abs(consensus), kind="stable"))
-    along = draws @ ((rank[:, None] < tops) * consensus[:, None]).astype(np.float32)
+    shift, along, largest = _statistics(draws, consensus, rank, tops)
     if stored is None:
         along[1:] *= max(1.0, own.std())  # as if the study's own z-scores fell on random genes
-    largest = np.cumsum(np.sort(draws**2, axis=1)[:, ::-1], axis=1)[:, tops - 1]
     p_agreement, p_signal = _p_of_first(np.abs(along)), _p_of_first(largest)
 
     least = 1 / len(draws)  # a tiny study has few labellings, and passes by beating them all
@@ -122,7 +120,7 @@ def _examine(shared: tuple[Evidence, np.ndarray, Floats, Floats], study: int) ->
     correlation = correlations(np.column_stack([own, consensus]))[0, 1]
     reliability = np.prod([max(1 - 1 / max(x.var(), 1), 0.05) for x in (own, consensus)])
     strongest = rank < np.clip(own.size // 100, 10, 100)
-    top_z = (draws[0] * np.sign(consensus))[strongest].mean() / STEPS
+    top_z = ((draws[0] - shift[0]) * np.sign(consensus))[strongest].mean() / STEPS
     shuffles = 0 if stored is None else len(draws) - 1
     corrected = correlation / np.sqrt(reliability)
     own_top = np.sqrt(largest[:, 0] / tops[0]) / STEPS  # an unrelated partner must not make a study look weak
@@ -130,6 +128,30 @@ def _examine(shared: tuple[Evidence, np.ndarray, Floats, Floats], study: int) ->
     return _Findings(
         correlation, corrected, top_z, p_agreement, p_signal, shuffles, linked, has_signal, strong
     )
+
+
+def _statistics(
+    draws: np.ndarray, consensus: Floats, rank: Ints, tops: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """Each draw's shift, and for each of `tops`, its product with the consensus and its largest squares' sum.
+
+    A shift of every gene is no signal, and is taken out first.
+    """
+    quiet = (np.abs(consensus) < 1).astype(np.float32)
+    leading = ((rank[:, None] < tops) * consensus[:, None]).astype(np.float32)
+    shift, along, largest = np.empty(len(draws)), *np.empty((2, len(draws), len(tops)))
+    for start in range(0, len(draws), DRAWS_AT_ONCE):
+        rows = slice(start, start + DRAWS_AT_ONCE)
+        part = draws[rows].astype(np.float32)
+        shift[rows] = part @ quiet / (quiet.sum() + 50)
+        part -= shift[rows, None].astype(np.float32)
+        along[rows] = part @ leading
+        part *= part
+        for place, top in reversed(list(enumerate(tops))):
+            part.partition(-top, axis=1)
+            part = part[:, -top:]
+            largest[rows, place] = part.sum(axis=1)
+    return shift, along, largest
 
 
 def _p_of_first(statistics: np.ndarray) -> float:

@@ -9,21 +9,20 @@ from functools import lru_cache
 import numpy as np
 
 from samesign.differential.relabel import LabelTest
-from samesign.runtime.arrays import Floats
+from samesign.differential.score import Model
 from samesign.runtime.parallel import spawn_seeds
-from samesign.studies.study import Study
 
 SHUFFLES = 199
 SEED = 0  # not the run's seed: a verdict is a fact about the data, and no one should be able to redraw it
 STEPS = 16  # to one unit of z, so a byte holds z up to about 8
-_AT_ONCE = 50
+_AT_ONCE = 25
 
 
-def relabel(study: Study, test: str) -> np.ndarray:
+def relabel(model: Model) -> np.ndarray:
     """Shuffles that repeat another or the true labels, or only reverse them, tell nothing and are dropped."""
-    tester = LabelTest(study, test)
+    tester = LabelTest(model)
     seeds = spawn_seeds(SEED, SHUFFLES)
-    labels = np.vstack([study.group[study.group >= 0], tester.labellings(seeds)])
+    labels = np.vstack([model.study.group, tester.labellings(seeds)])
     first: dict[bytes, int] = {}
     for place, row in enumerate(labels):
         first.setdefault(min(row.tobytes(), (labels.max() - row).tobytes()), place)
@@ -39,7 +38,7 @@ def random_z(genes: int) -> np.ndarray:
     return np.array([as_bytes(rng.standard_normal(genes)) for _ in range(SHUFFLES)])
 
 
-def as_bytes(z: Floats) -> np.ndarray:
+def as_bytes(z: np.ndarray) -> np.ndarray:
     scaled = np.rint(z * STEPS).clip(-127, 127)
     scaled[np.isnan(scaled)] = 0
     return scaled.astype(np.int8)

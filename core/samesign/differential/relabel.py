@@ -9,9 +9,8 @@ from samesign.differential.design import ALIASED, Design, centred
 from samesign.differential.linear import residuals
 from samesign.differential.prior import Prior, fit_prior
 from samesign.differential.ranks import aligned_ranks
-from samesign.differential.score import fit_model
+from samesign.differential.score import Model
 from samesign.runtime.arrays import Floats, Ints
-from samesign.studies.study import Study
 
 
 class LabelTest:
@@ -24,8 +23,7 @@ class LabelTest:
     `observed_z` only.
     """
 
-    def __init__(self, study: Study, test: str = "moderated") -> None:
-        model = fit_model(study, test)
+    def __init__(self, model: Model) -> None:
         self._group = model.study.group
         self._null = model.design.without_tested()
         self._by_ranks = model.test == "wilcoxon"
@@ -35,31 +33,31 @@ class LabelTest:
         fit = model.fit
         prior = fit_prior(fit.rss, fit.df) if model.test in ("moderated", "ordered") else Prior(0.0, 0.0)
         prior_df = min(prior.df, fit.df.sum())
-        self._df = fit.df.max(initial=1) + prior_df
+        self._df = float(fit.df.max(initial=1) + prior_df)
         total = total + prior_df * prior.variance
         varies = (fit.rss > 0) | ((np.abs(fit.effect) > 0) & (self._by_ranks or prior_df > 0))
         left /= np.sqrt(np.where(varies & ~np.isnan(fit.effect) & (total > 0), total, np.nan))
         self._scaled = left  # samples x the genes that pass the filter
-        self._genes, self._width = model.expression.genes, len(study.genes)
+        self._genes, self._width = model.expression.genes, len(model.study.genes)
 
     def labellings(self, seeds: Sequence[int]) -> Ints:
         """seeds x labelled samples: each sample's group."""
         return shuffled(self._group, self._null, seeds)
 
-    def permuted_z(self, seeds: Sequence[int]) -> Floats:
-        """seeds x all the study's genes, NaN for those that are not tested."""
+    def permuted_z(self, seeds: Sequence[int]) -> np.ndarray:
+        """seeds x all the study's genes, in single precision, NaN for those that are not tested."""
         return self._z(self.labellings(seeds))
 
-    def observed_z(self) -> Floats:
+    def observed_z(self) -> np.ndarray:
         return self._z(self._group[None])[0]
 
-    def _z(self, labels: Ints) -> Floats:
-        z = directions(labels, self._null)[0] @ self._scaled
+    def _z(self, labels: Ints) -> np.ndarray:
+        z = (directions(labels, self._null)[0] @ self._scaled).astype(np.float32)
         for row in z:  # correlations so far; one row at a time stays in the cache
-            row[:] = row * np.sqrt(self._df + 1) if self._by_ranks else _z_from_correlation(row, self._df)
+            row[:] = row * (self._df + 1) ** 0.5 if self._by_ranks else _z_from_correlation(row, self._df)
         if len(self._genes) == self._width:
             return z
-        whole = np.full((len(z), self._width), np.nan)
+        whole = np.full((len(z), self._width), np.nan, z.dtype)
         whole[:, self._genes] = z
         return whole
 
@@ -84,9 +82,9 @@ def directions(labels: Ints, null: Design) -> tuple[Floats, Floats]:
     return x / np.where(length > ALIASED, length, np.inf), length
 
 
-def _z_from_correlation(correlation: Floats, df: float) -> Floats:
+def _z_from_correlation(correlation: np.ndarray, df: float) -> np.ndarray:
     """The first two terms of Hill's (1970) series, with 1 + t² / df = 1 / (1 - correlation²)."""
-    y = (0.5 - df) * np.log(np.maximum(1 - correlation * correlation, 1e-16))
+    y = (0.5 - df) * np.log1p(-np.minimum(correlation * correlation, 1 - 1e-7))
     return np.copysign(np.sqrt(y) * (1 + (y + 3) / (48 * (df - 0.5) ** 2)), correlation)
 
 

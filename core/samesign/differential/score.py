@@ -53,7 +53,10 @@ def score_study(study: Study | ReportedStudy, test: str = "moderated") -> StudyS
     """Test every gene for a difference between the groups, or along them if there are more than two."""
     if isinstance(study, ReportedStudy):
         return score_reported(study)
-    model = fit_model(study, test)
+    return score_model(study, fit_model(study, test))
+
+
+def score_model(study: Study, model: Model) -> StudyScores:
     outcome = _OUTCOMES[model.test](model)
     untested = np.isnan(outcome.z)
     effect, se, statistic, df, z, g, g_se = (

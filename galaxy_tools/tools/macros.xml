@@ -57,6 +57,7 @@ $advanced.keep_all
 --bootstraps $advanced.bootstraps
 --sweeps $advanced.sweeps
 --max-clusters $advanced.max_clusters
+$advanced.keep_all
     ]]></token>
     <token name="@DOWNSTREAM@">python '$__tool_directory__/downstream.py'</token>
     <token name="@EXTRAS@">${str($extras).replace(',', ' ')}</token>
@@ -106,6 +107,7 @@ $advanced.keep_all
         <param argument="--bootstraps" type="integer" value="100" min="2" max="10000" label="Bootstrap samples of the biclustering"/>
         <param argument="--sweeps" type="integer" value="100" min="8" max="100000" label="Sweeps of each of its two chains"/>
         <param argument="--max-clusters" type="integer" value="40" min="1" max="500" label="Most clusters of genes that it may form" help="Its time grows with them"/>
+        <param argument="--keep-all" type="boolean" truevalue="--keep-all" falsevalue="" checked="false" label="Merge a study even if it is reversed or holds one group only" help="Real differences may then be erased"/>
     </xml>
     <xml name="advanced">
         <section name="advanced" title="Advanced options">

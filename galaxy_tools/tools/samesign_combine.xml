@@ -25,6 +25,7 @@
 --fdr $fdr
 --test $advanced.test
 --min-measured '$advanced.min_measured'
+$advanced.keep_all
 @COMMON_OPTIONS@
 #if str($how.method).endswith('-effects')
     && @DOWNSTREAM@ results/combined.tsv @EXTRAS@
@@ -85,6 +86,7 @@
         <expand macro="advanced">
             <expand macro="test_option"/>
             <expand macro="min_measured"/>
+            <param argument="--keep-all" type="boolean" truevalue="--keep-all" falsevalue="" checked="false" label="Pool a study even if it is reversed" help="It then cancels the others' changes"/>
         </expand>
     </inputs>
     <outputs>

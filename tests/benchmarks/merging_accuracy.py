@@ -1,19 +1,25 @@
-"""Leave-one-study-out balanced accuracy: `natural` as the studies are, `mixes` at 80:20 against 20:80."""
+"""Leave-one-study-out balanced accuracy: `natural` as the studies are, `mixes` at 80:20 against 20:80.
+
+`one_group` counts the unlabelled studies that a merge stops at.
+"""
 
 import itertools
 import sys
 from dataclasses import replace
 
 import numpy as np
-from harness import print_table
+from harness import SHARED, print_table
 from merging_inputs import as_studies, real_studies, two_platforms
 
 from samesign.evaluation.classifiers import balanced_accuracy, predict_groups
 from samesign.evaluation.contenders import Plan, by_test
 from samesign.evaluation.validation import hold_out
+from samesign.jobs.merge_input import read_for_merging
+from samesign.merging.markers import find_markers, seems_one_group
 from samesign.merging.merged import Settings
 from samesign.merging.prepare import sample_codes
 from samesign.merging.standardize import standard_rows
+from samesign.options.merge import MergeOptions
 from samesign.runtime.parallel import using_threads
 
 METHODS = ("bpm", "combat", "xpn", "standardize")
@@ -127,7 +133,21 @@ def mixes():
     print_table(["Method", *collections], zip([*METHODS, *CURES, "controls"], *columns, strict=True))
 
 
+def one_group():
+    """Each study in turn without its labels: whole, and then with one of its groups only."""
+    rows = []
+    for name in ("leukemia", "breast", "tcga_paired", "crc_rnaseq", "lung_parmigiani", "lung_gsea"):
+        studies = read_for_merging(MergeOptions(SHARED / "data" / name / "studies.tsv"))[0].studies
+        whole, single = [], []
+        for study in studies:
+            markers = find_markers([other for other in studies if other is not study])
+            whole.append(seems_one_group(study, markers))
+            single += [seems_one_group(study.take(np.flatnonzero(study.group == g)), markers) for g in (0, 1)]
+        rows.append([name, *(f"{sum(each)} of {len(each)}" for each in (single, whole))])
+    print_table(["Collection", "One group: stopped", "Whole: stopped"], rows)
+
+
 if __name__ == "__main__":
     with using_threads(1):
-        for part in sys.argv[1:] or ["natural", "mixes"]:
-            {"natural": natural, "mixes": mixes}[part]()
+        for part in sys.argv[1:] or ["natural", "mixes", "one_group"]:
+            {"natural": natural, "mixes": mixes, "one_group": one_group}[part]()

@@ -100,3 +100,14 @@ def test_options_that_do_not_fit_the_method_are_named(sheet):
         samesign.combine(sheet, method="rop", rank=4)
     notes = samesign.combine(sheet, method="metama", test="welch").notes
     assert any(note.cause.startswith("--test was not used") for note in notes)
+
+
+def test_a_reversed_study_is_pooled_only_on_request(sheet):
+    swapped = sheet.copy()
+    swapped.loc[1, ["case", "control"]] = ["normal", "tumour"]
+    z = samesign.zscores(sheet).zscores * [1, -1, 1]
+    for given in ({"sheet": swapped}, {"z": z, "method": "stouffer"}):
+        with pytest.raises(samesign.InputError, match=r"^study B: Its verdict is 'reversed'.*--keep-all"):
+            samesign.combine(**given)
+    kept = samesign.combine(swapped, method="fixed-effects", keep_all=True).combined
+    assert kept.effect[GENES[:20]].mean() == pytest.approx(2 / 3, abs=0.2)

@@ -48,3 +48,14 @@ def test_what_cannot_be_judged_is_refused(studies, tmp_path):
         samesign.evaluate(
             write_sheet(tmp_path / "b", [studies[0], replace(studies[1], group=np.full(30, -1))])
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("G1\t2.5\nG2\t1.5\n", "line 1: It has more than one column"), ("TP53\nMYC\n", "none of its 2 names")],
+)
+def test_a_bad_list_of_true_genes_is_refused_as_such(studies, tmp_path, text, words):
+    (tmp_path / "true.txt").write_text(text)
+    with pytest.raises(samesign.InputError, match=words) as refused:
+        samesign.evaluate(write_sheet(tmp_path, studies), truth=tmp_path / "true.txt")
+    assert refused.value.notes[0].field == "truth"

@@ -134,3 +134,44 @@ def test_a_study_of_one_group_is_not_centred_onto_mixed_ones():
         samesign.merge(sheet, method="combat", protect_groups=True).merged.loc[simulated.GENES[:50]].mean()
     )
     assert risen["C_0":"C_7"].mean() == pytest.approx(risen["A_0":"A_7"].mean(), abs=0.2)
+
+
+def test_studies_of_one_group_each_are_not_centred_onto_each_other():
+    rows = [simulated.study(name, seed, case="", control="") for seed, name in enumerate("AB")]
+    sheet = simulated.sheet(rows[0] | {"subset": "group=normal"}, rows[1] | {"subset": "group=tumour"})
+    with pytest.raises(samesign.InputError, match="in one group"):
+        samesign.merge(sheet, method="standardize")
+
+
+def test_an_unlabelled_study_of_one_group_is_noticed(studies, sheet, run, tmp_path):
+    mixed = replace(studies[2], group=np.full(20, -1))
+    cases = mixed.take(np.arange(10, 20))
+    beside = write_sheet(tmp_path / "beside", [*studies[:2], cases])
+    for job, given, options in [
+        (samesign.merge, beside, {}),
+        (samesign.evaluate, beside, {}),
+        (samesign.merge, write_sheet(tmp_path / "new", [cases]), {"onto": run[0]}),
+    ]:
+        with pytest.raises(samesign.InputError, match=r"study S3: .* seem to be of one group"):
+            job(given, **options)
+    assert samesign.merge(beside, method="standardize", keep_all=True).merged.shape == (150, 59)
+    result = samesign.merge(write_sheet(tmp_path / "mixed", [*studies[:2], mixed]), method="standardize")
+    assert {note.level for note in result.notes} == {"info"}
+
+
+def test_a_study_with_swapped_labels_is_not_pooled(studies, tmp_path):
+    sheet = write_sheet(tmp_path, [*studies[:2], replace(studies[2], group=1 - studies[2].group)])
+    for job in (samesign.merge, samesign.evaluate):
+        with pytest.raises(samesign.InputError, match=r"^study S3: Its verdict is 'reversed'"):
+            job(sheet)
+    notes = samesign.merge(sheet, method="standardize", keep_all=True).notes
+    assert [note.study for note in notes if note.level == "warning"] == ["S3"]
+
+
+def test_a_batch_that_leans_to_one_group_is_not_called_a_change():
+    rows = [simulated.study(name, seed, change=0, covariates="batch") for seed, name in enumerate("ABC")]
+    late = np.repeat([1, 0, 1, 0], [6, 2, 2, 6])
+    for row in rows:
+        row["data"].iloc[:200] += 3 * late
+        row["samples"]["batch"] = np.where(late, "late", "early")
+    assert set(samesign.merge(simulated.sheet(*rows), method="standardize").tests["call"]) == {"none"}

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import linalg, stats
 
 from merging.simulated import as_studies, two_platforms
 from samesign.evaluation.contenders import by_test
@@ -32,6 +34,37 @@ def test_anova_is_least_squares_with_an_empty_cell():
     f = (small - large) / 2 / (large / 17)
     test = compare_groups(values, study, group)
     np.testing.assert_allclose([test.statistic, test.p], [f, stats.f.sf(f, 2, 17)])
+
+
+def with_designs(groups):
+    """A paired study and one with a covariate, their values, and the columns that stand for both."""
+    rng = np.random.default_rng(0)
+    group, pair, age = (
+        np.tile(np.arange(groups), 5),
+        np.repeat(np.arange(5), groups),
+        rng.random((5 * groups, 1)),
+    )
+    one, other = as_studies(list(rng.normal(size=(2, 20, group.size))), [group] * 2, "xyz"[:groups])
+    nuisance = linalg.block_diag(np.eye(5)[pair], np.c_[age, age**0])
+    return [replace(one, pair=pair), replace(other, covariates=age)], nuisance
+
+
+def test_one_paired_study_gives_scipys_paired_t():
+    study = with_designs(2)[0][0]
+    test = compare_groups(study.values, *sample_codes([study]), [study])
+    expected = stats.ttest_rel(study.values[:, 1::2], study.values[:, ::2], axis=1)
+    np.testing.assert_allclose([test.statistic, test.p], [expected.statistic, expected.pvalue])
+
+
+def test_anova_with_pairs_and_covariates_is_least_squares():
+    studies, nuisance = with_designs(3)
+    values, (study, group) = np.hstack([each.values for each in studies]), sample_codes(studies)
+    small, large = (
+        np.linalg.lstsq(x, values.T)[1] for x in (nuisance, np.c_[nuisance, np.eye(3)[group][:, 1:]])
+    )
+    f = (small - large) / 2 / (large / 21)
+    test = compare_groups(values, study, group, studies)
+    np.testing.assert_allclose([test.statistic, test.p], [f, stats.f.sf(f, 2, 21)])
 
 
 @given(st.integers(0, 1000), st.integers(2, 4))

@@ -75,7 +75,7 @@ def by_test(matrix: Floats, study: Ints, group: Ints) -> Ranking:
 def _by_meta_analysis(method: str, studies: Sequence[Study], group: Ints, plan: Plan) -> Ranking:
     """These compare two groups. With more, each faces the rest, and the lists take turns."""
     study, genes = sample_codes(studies)[0], studies[0].genes
-    present = sorted({g for cells in comparable(study, group) for g in cells})
+    present = sorted({g for cells in comparable(study, group).values() for g in cells})
     places, fdrs = [], []
     for case in present[1:] if len(present) == 2 else present:
         sides = np.where(group < 0, -1, group == case)

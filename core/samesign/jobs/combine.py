@@ -15,7 +15,7 @@ from samesign.jobs import combine_text as text
 from samesign.jobs.describe import contrast_lines, direction, evidence_files, evidence_tables, testing_methods
 from samesign.jobs.gather import gather
 from samesign.jobs.job import job
-from samesign.jobs.verdicts import reversal_notes
+from samesign.jobs.reversal import reversal_notes
 from samesign.options.combine import ON_EFFECTS, ON_SAMPLES, CombineOptions
 from samesign.runs.result import Result
 from samesign.runtime.notes import InputError, Note, counted, listed, raise_errors
@@ -30,10 +30,13 @@ class Combined(NamedTuple):
 
 @job(CombineOptions)
 def combine(options: CombineOptions) -> Result:
-    evidence = gather(replace(options, test="moderated") if options.method in ON_SAMPLES else options)
+    test = "moderated" if options.method in ON_SAMPLES else options.test
+    evidence = gather(replace(options, test=test))
     require_several(len(evidence.studies))
     raise_errors(_unsuitable(evidence, options.method))
     required = studies_required(options.min_measured, len(evidence.studies), "min_measured")
+    reversals = reversal_notes(evidence, _with_samples(evidence), test, keep_all=options.keep_all)
+    raise_errors(reversals)
     table, notes = _combined(evidence, options, required)
     if table.empty:
         cause = f"No {table.index.name} can be combined over {required} or more of the studies."
@@ -56,7 +59,7 @@ def combine(options: CombineOptions) -> Result:
         tables={"combined": table, **evidence_tables(evidence)},
         files=evidence_files(evidence),
         figures=drawings.combined_figures(table, evidence.z, said.name, said.unit, up_is),
-        notes=(*evidence.notes, *notes, *reversal_notes(evidence), *text.unused_options(options)),
+        notes=(*evidence.notes, *notes, *reversals, *text.unused_options(options)),
         methods=(
             *testing_methods(evidence.origins) * (options.method not in ("xde", "gsa-fisher")),
             said.method,
@@ -65,6 +68,11 @@ def combine(options: CombineOptions) -> Result:
         inputs=evidence.files + sets,
         fitted={options.method: {"tests": said.tests, **table.attrs.get("fitted", {})}},
     )
+
+
+def _with_samples(evidence: Evidence) -> list[Study]:
+    studies = evidence.collection.studies if evidence.collection else ()
+    return [study for study in studies if isinstance(study, Study)]
 
 
 def _unsuitable(evidence: Evidence, method: str) -> list[Note]:
@@ -117,7 +125,7 @@ def _from_samples(evidence: Evidence, options: CombineOptions, required: int) ->
     from samesign.classical.xde import xde
 
     collection, fdr, seed = evidence.collection, options.fdr, options.seed
-    studies = [study for study in (collection.studies if collection else ()) if isinstance(study, Study)]
+    studies = _with_samples(evidence)
     if options.method == "metama":
         return Combined(metama(studies, options.variant, fdr=fdr, min_measured=required))
     if options.method == "xde":

@@ -12,9 +12,11 @@ from samesign.figures.merge import before_and_after, bicluster_map, trace_figure
 from samesign.formats.write_matrix import write_gct, write_h5ad
 from samesign.jobs import merge_text as text
 from samesign.jobs.job import job
-from samesign.jobs.merge_input import one_group_notes, read_for_merging, sampler_settings
+from samesign.jobs.merge_groups import group_notes
+from samesign.jobs.merge_input import read_for_merging, sampler_settings
 from samesign.merging.gmm_ig import information_gain
 from samesign.merging.group_tests import compare_groups
+from samesign.merging.markers import find_markers
 from samesign.merging.merged import Merged, Settings
 from samesign.merging.methods import map_studies, merge_studies
 from samesign.merging.prepare import Prepared, sample_codes, sample_table
@@ -22,7 +24,7 @@ from samesign.merging.saved import FILE, SavedMerge, merge_file, read_merge, wri
 from samesign.merging.tables import bicluster_tables, convergence, tests_table
 from samesign.options.merge import MergeOptions
 from samesign.runs.result import Result
-from samesign.runtime.notes import InputError, Note, counted, raise_errors
+from samesign.runtime.notes import InputError, Note, counted
 
 PROBABILITIES = {"c0": "p_c0", "signed": "p_signed"}
 
@@ -34,20 +36,18 @@ def merge(options: MergeOptions) -> Result:
     prepared, collection = read_for_merging(
         options, needs_controls=settings.centre == "controls", within=saved.genes if saved else None
     )
-    lone = [] if settings.protect_groups and not saved else one_group_notes(prepared, mapping=bool(saved))
-    raise_errors(lone)
     studies, genes, samples = prepared.studies, prepared.genes, sample_table(prepared.studies)
-    if saved:
-        merged = map_studies(saved.learnt.of_genes(saved.genes.get_indexer(genes)), studies, settings)
-    else:
-        merged = merge_studies(studies, settings)
+    learnt = saved.learnt.of_genes(saved.genes.get_indexer(genes)) if saved else find_markers(studies)
+    protected = settings.protect_groups and not saved
+    notes = group_notes(studies, learnt, keep_all=options.keep_all, protected=protected)
+    merged = map_studies(learnt, studies, settings) if saved else merge_studies(studies, settings)
 
     matrices = _matrices(merged, genes, samples.index, saved)
     tables = {**matrices, "merged_samples": samples, "study_summary": _summary(prepared, merged)}
     files = _matrix_files(matrices, samples, options.format)
     if not saved:
         names = tuple(study.name for study in studies)
-        files[FILE] = partial(write_merge, SavedMerge(settings, names, genes, merged.learnt))
+        files[FILE] = partial(write_merge, SavedMerge(settings, names, genes, merged.learnt | learnt))
     verb = "Mapped" if saved else "Merged"
     answer = (
         f"{verb} {counted(len(samples), 'sample')} of {counted(len(studies), 'study', 'studies')} on "
@@ -55,7 +55,7 @@ def merge(options: MergeOptions) -> Result:
     )
 
     study, group = sample_codes(studies)
-    if test := compare_groups(merged.values, study, group):
+    if test := compare_groups(merged.values, study, group, studies):
         gain = information_gain(merged.values, group) if settings.method == "gmm-ig" else None
         tables["tests"] = tests_table(test, genes, options.fdr, gain)
         answer += " " + text.findings(tables["tests"], [prepared.groups[g] for g in test.groups], options.fdr)
@@ -73,7 +73,7 @@ def merge(options: MergeOptions) -> Result:
         details=tuple(details),
         tables=tables,
         figures=tuple(figures),
-        notes=(*prepared.notes, *lone, *text.merge_notes(prepared, merged, settings, test is not None)),
+        notes=(*prepared.notes, *notes, *text.merge_notes(prepared, merged, settings, test is not None)),
         methods=tuple(text.methods(settings, test.name if test else None, saved.studies if saved else ())),
         inputs=collection.files + ((merge_file(options.onto),) if saved else ()),
         fitted=fitted,

@@ -1,16 +1,15 @@
 """The first step of `merge` and `evaluate`: a study sheet to studies that are ready to merge."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import pandas as pd
 
 from samesign.jobs.gather import read_sheet
+from samesign.jobs.merge_groups import mirrored_notes
 from samesign.merging.merged import Settings
 from samesign.merging.prepare import Prepared, prepare, stranger_notes
 from samesign.options.merge import BiclusteringOptions
 from samesign.runtime.notes import InputError, Note, counted, listed, raise_errors
-from samesign.studies import sheet
 from samesign.studies.origin import origin_of
 from samesign.studies.sharing import find_sharing
 from samesign.studies.study import Collection, Study
@@ -31,8 +30,7 @@ def read_for_merging(
     """The prepared studies with every note so far, and their collection less its values."""
     collection = read_sheet(options, contrast=False)
     studies = [study for study in collection.studies if isinstance(study, Study)]
-    entries = {entry.study: entry for entry in sheet.read_sheet(options.sheet).entries}
-    unnamed = [study.name for study in studies if not (entries[study.name].case or entries[study.name].order)]
+    unnamed = [study.name for study in studies if not study.groups_named]
     notes = [*collection.notes, *_sharing_errors(studies)]
     if needs_controls:
         remedy = "Name its `control` and `case` in the study sheet, or leave out --centre."
@@ -48,43 +46,10 @@ def read_for_merging(
         remedy = "Give two or more expression matrices, or put one on an earlier merge's scale with --onto."
         raise InputError(Note(cause, remedy, field="sheet"), *notes)
     by_role = not unnamed and len({len(study.groups) for study in studies}) == 1
-    raise_errors(_mirrored(studies) if by_role else [])
+    raise_errors(mirrored_notes(studies) if by_role else [])
     prepared = prepare(studies, by_role=by_role, within=within)
     notes += stranger_notes(prepared.studies, "warning")
     return replace(prepared, notes=(*notes, *prepared.notes)), replace(collection, studies=())
-
-
-def _mirrored(studies: list[Study]) -> list[Note]:
-    """Errors for studies whose case is an earlier one's control, and the other way round."""
-    notes = []
-    for earlier, study in combinations(studies, 2):
-        if [g.casefold() for g in study.groups] == [g.casefold() for g in reversed(earlier.groups)]:
-            cause = (
-                f"Its groups are those of {earlier.name} the other way round, so unlike samples would be "
-                "pooled."
-            )
-            remedy = "Swap `case` and `control` in one of them, or give its groups other names."
-            notes.append(Note(cause, remedy, study=study.name, field="case"))
-    return notes
-
-
-def one_group_notes(prepared: Prepared, *, mapping: bool) -> list[Note]:
-    """A merge removes the differences between studies, and so a study's own group if it has only one.
-
-    The groups of a saved merge's studies are not known, so when `mapping` onto one this only warns.
-    """
-    present = {study.name: set(study.group.tolist()) for study in prepared.studies}
-    if not mapping and all(len(groups - {-1}) < 2 for groups in present.values()):
-        return []
-    cause = (
-        "All its samples are in one group, and merging takes what sets that group apart for a platform "
-        "effect."
-    )
-    remedy = "Trust the result only if the saved merge's samples were all of that group too."
-    if not mapping:
-        remedy = "Leave it out with --without, or use --method combat --protect-groups."
-    lone = [name for name, groups in present.items() if len(groups) == 1 and -1 not in groups]
-    return [Note(cause, remedy, "warning" if mapping else "error", name, "without") for name in lone]
 
 
 def _sharing_errors(studies: list[Study]) -> list[Note]:

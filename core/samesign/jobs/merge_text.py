@@ -37,7 +37,8 @@ def methods(settings: Settings, test: str | None, earlier: Sequence[str]) -> lis
     sentences = [PREPARATION, merging + "."]
     if test:
         sentences.append(
-            f"Groups were compared by {TESTS[test]}, stratified by study, and the false discovery rate was "
+            f"Groups were compared by {TESTS[test]}, stratified by study and adjusted for any pairs and "
+            "covariates. The false discovery rate was "
             "controlled as by Benjamini and Hochberg (1995)."
         )
     return sentences
@@ -102,7 +103,4 @@ def merge_notes(prepared: Prepared, merged: Merged, settings: Settings, tested: 
     if not tested:
         remedy = "For a test, give a study two groups of at least two samples."
         notes.append(Note("No groups were compared.", remedy, "info", field="group"))
-    elif designed := [s.name for s in prepared.studies if s.pair is not None or s.covariates is not None]:
-        cause = f"The test on the merged matrix ignores the pairs and covariates of {listed(designed)}."
-        notes.append(Note(cause, "`samesign concord` uses them.", "warning", field="covariates"))
     return notes

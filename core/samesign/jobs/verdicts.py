@@ -1,16 +1,13 @@
 """The studies' verdicts as notes, and as advice on what to run next."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from samesign.concordance.evidence import Evidence
-from samesign.concordance.selection import scored_genes
-from samesign.diagnostics.agreement import SET_ASIDE, Agreement, judge
+from samesign.diagnostics.agreement import SET_ASIDE, Agreement
 from samesign.options.base import SheetOptions
 from samesign.options.typed import command_line
-from samesign.runtime.notes import InputError, Note, counted, listed
+from samesign.runtime.notes import Note, counted, listed
 
 REMEDIES = {
     "reversed": "Check its `case` and `control` (or `positive`); samesign never flips a study.",
@@ -25,15 +22,6 @@ def verdict_notes(agreement: Agreement) -> list[Note]:
         for study, verdict, evidence in agreement.table[["verdict", "evidence"]].itertuples()
         if verdict in REMEDIES
     ]
-
-
-def reversal_notes(evidence: Evidence) -> list[Note]:
-    """Warnings for the jobs that give no verdicts, where there are genes enough to tell."""
-    try:
-        agreement = judge(evidence, scored_genes(evidence.z, "most")[0])
-    except InputError:
-        return []
-    return verdict_notes(replace(agreement, table=agreement.table.query("verdict == 'reversed'")))
 
 
 def verdict_line(table: pd.DataFrame) -> str:

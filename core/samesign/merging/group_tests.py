@@ -3,15 +3,23 @@
 A test across studies would mistake what is left of the platforms' differences for differences between groups.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
+from samesign.differential.design import ALIASED, make_design
+from samesign.differential.linear import ROUNDING, fit, residuals
+from samesign.merging.standardize import row_blocks
 from samesign.runtime.arrays import Floats, Ints
+from samesign.studies.study import Study
 
 LEAST_SAMPLES = 2  # of a group in a study, for it to take part
 TINY = 1e-24  # a variance that is only rounding error
+
+Cells = dict[int, Ints]  # one study's columns, by group
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,65 +37,119 @@ class GroupTest:
         return np.lexsort((-np.abs(self.statistic), self.p))
 
 
-def comparable(study: Ints, group: Ints) -> list[dict[int, Ints]]:
-    """For each study that has two groups or more to compare, the samples of each."""
-    found = []
-    for own in (study == number for number in np.unique(study)):
-        cells = {int(g): np.flatnonzero(own & (group == g)) for g in np.unique(group[own & (group >= 0)])}
-        found.append({g: cell for g, cell in cells.items() if cell.size >= LEAST_SAMPLES})
-    return [cells for cells in found if len(cells) > 1]
+class _Part(NamedTuple):
+    """One study's share of the test. X is its groups' indicators, less their means and all it adjusts for."""
+
+    gram: Floats  # X'X
+    cross: Floats  # X'y: groups x genes
+    squares: Floats  # of the residuals: strata x genes. Each group is a stratum, unless the study adjusts
+    df: Floats  # per stratum
+    leverage: Floats  # per stratum, the sum of squares of X's last column
+
+    def explained(self) -> Floats:
+        return np.einsum("ag,ag->g", _inverse(self.gram) @ self.cross, self.cross)
 
 
-def compare_groups(values: Floats, study: Ints, group: Ints) -> GroupTest | None:
-    """Welch's test for two groups and ANOVA for more, or None if no study has two. Group -1 is left out."""
-    studies = comparable(study, group)
-    if not studies:
+def comparable(study: Ints, group: Ints) -> dict[int, Cells]:
+    """The cells of each study that has two groups or more to compare."""
+    found = {}
+    for number in np.unique(study).tolist():
+        own = np.flatnonzero((study == number) & (group >= 0))
+        enough = np.flatnonzero(np.bincount(group[own]) >= LEAST_SAMPLES).tolist()
+        if len(enough) > 1:
+            found[number] = {g: own[group[own] == g] for g in enough}
+    return found
+
+
+def compare_groups(
+    values: Floats, study: Ints, group: Ints, designs: Sequence[Study] = ()
+) -> GroupTest | None:
+    """Welch's test for two groups and ANOVA for more, or None if no study has two. Group -1 is left out.
+
+    `designs` are the matrix's studies, if their pairs and covariates are to be adjusted for.
+    """
+    studies, parts = comparable(study, group), []
+    groups = np.array(sorted({g for cells in studies.values() for g in cells}))
+    for number, cells in studies.items():
+        if designs and (designs[number].pair is not None or designs[number].covariates is not None):
+            columns = np.sort(np.concatenate([*cells.values()]))
+            used = designs[number].take(columns - np.argmax(study == number))
+            parts.append(_adjusted(values[:, columns], used, groups))
+        else:
+            parts.append(_plain(values, cells, groups))
+    parts = [part for part in parts if part.df.all() and part.gram.any()]
+    if not parts:
         return None
-    cells = [(number, g, cell) for number, own in enumerate(studies) for g, cell in own.items()]
-    means, squares = np.stack([_moments(values[:, cell]) for *_, cell in cells], axis=2)
-    cell_study, cell_group, sizes = np.array([(number, g, cell.size) for number, g, cell in cells]).T
     # Groups that differ with no scatter at all, as binary values may, are judged by the study's spread.
-    exact, own = squares.sum(axis=1) <= TINY, np.eye(len(studies))[cell_study]
-    averaging = (own * sizes[:, None] / (sizes @ own)) @ own.T
-    squares[exact] = sizes * ((means[exact] - means[exact] @ averaging) ** 2 @ averaging)
-    if np.unique(cell_group).size == 2:
-        return _welch(means, squares, sizes, cell_group[:2])
-    return _anova(means, squares, sizes, cell_study, cell_group)
+    if (exact := sum(part.squares.sum(axis=0) for part in parts) <= TINY).any():
+        for part in parts:
+            part.squares[:, exact] = np.outer((part.df + 1) / (part.df + 1).sum(), part.explained()[exact])
+    return _welch(parts, groups) if groups.size == 2 else _anova(parts, groups)
 
 
-def _moments(values: Floats) -> tuple[Floats, Floats]:
-    mean = values.mean(axis=1)
-    centred = values - mean[:, None]
-    return mean, np.einsum("ij,ij->i", centred, centred)
+def _moments(values: Floats, cells: Cells) -> tuple[Floats, Floats]:
+    """cells x genes: the means, less some constant of the gene, and the sums of squares about them."""
+    first, last = min(each[0] for each in cells.values()), max(each[-1] for each in cells.values())
+    member = np.zeros((len(cells), last + 1 - first))
+    for place, columns in enumerate(cells.values()):
+        member[place, columns - first] = 1
+    sums, squares = np.empty((2, len(cells), len(values)))
+    for rows in row_blocks(len(values), member.shape[1]):
+        block = values[rows, first : last + 1] - values[rows, first, None]
+        sums[:, rows] = member @ block.T
+        squares[:, rows] = member @ np.square(block, out=block).T
+    means = sums / member.sum(axis=1, keepdims=True)
+    scatter = squares - sums * means
+    return means, scatter * (scatter > ROUNDING * squares)
+
+
+def _plain(values: Floats, cells: Cells, groups: Ints) -> _Part:
+    means, squares = _moments(values, cells)
+    sizes = np.array([columns.size for columns in cells.values()], float)
+    x = (np.array([*cells])[:, None] == groups).astype(float)
+    x -= sizes @ x / sizes.sum()
+    weighted = x.T * sizes
+    return _Part(weighted @ x, weighted @ means, squares, sizes - 1, sizes * x[:, -1] ** 2)
+
+
+def _adjusted(values: Floats, study: Study, groups: Ints) -> _Part:
+    indicators = (study.group == groups[:, None]).astype(float)
+    design = make_design(study, indicators)
+    x, result = residuals(design.without_tested(), indicators), fit(design, values)
+    x[np.abs(x) < ALIASED] = 0
+    gram = x @ x.T
+    return _Part(gram, x @ (values - values[:, :1]).T, result.rss[None], result.df[:1], gram[-1, -1:])
+
+
+def _inverse(gram: Floats) -> Floats:
+    return np.linalg.pinv(gram, rtol=1e-9, hermitian=True)
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > TINY)
 
 
-def _welch(means: Floats, squares: Floats, sizes: Ints, groups: Ints) -> GroupTest:
+def _welch(parts: list[_Part], groups: Ints) -> GroupTest:
     """The studies' differences averaged with weights n1·n2/(n1 + n2), on Satterthwaite's df."""
-    weights = 1 / (1 / sizes[::2] + 1 / sizes[1::2])
-    contrast = np.outer(weights / weights.sum(), [-1, 1]).ravel()
-    parts = squares * (contrast**2 / (sizes * (sizes - 1)))
-    effect, variance = means @ contrast, parts.sum(axis=1)
+    weight = sum(part.gram[1, 1] for part in parts)
+    effect = sum(part.cross[1] for part in parts) / weight
+    variance, wobble = np.zeros((2, effect.size))
+    for part in parts:
+        shares = part.leverage / part.df / weight**2
+        variance += shares @ part.squares
+        wobble += shares**2 / part.df @ part.squares**2
     t = _ratio(effect, np.sqrt(np.where(variance > TINY, variance, 0)))
-    df = 1 / np.maximum(_ratio(parts, variance[:, None]) ** 2 @ (1 / (sizes - 1)), 1e-12)
+    df = np.divide(variance**2, wobble, out=np.ones_like(t), where=variance > TINY)
     return GroupTest("Welch", groups, t, 2 * special.stdtr(df, -np.abs(t)), effect)
 
 
-def _anova(means: Floats, squares: Floats, sizes: Ints, study: Ints, group: Ints) -> GroupTest:
+def _anova(parts: list[_Part], groups: Ints) -> GroupTest:
     """The F test of the groups in the additive model study + group."""
-    root = np.sqrt(sizes)[:, None]
-    studies, groups = ((codes[:, None] == np.unique(codes)) * root for codes in (study, group))
-    within_studies = np.eye(sizes.size) - studies @ np.linalg.pinv(studies)
-    centred, design = (means * root.T) @ within_studies, within_studies @ groups
-    fitted = centred @ np.linalg.pinv(design, rtol=1e-9).T
-    explained = fitted @ design.T
-    df_groups = np.linalg.matrix_rank(design, rtol=1e-9)
-    df_error = sizes.sum() - studies.shape[1] - df_groups
-    error = squares.sum(axis=1) + ((centred - explained) ** 2).sum(axis=1)
-    f = _ratio((explained**2).sum(axis=1) / df_groups, error / df_error)
-    return GroupTest(
-        "ANOVA", np.unique(group), f, special.fdtrc(df_groups, df_error, f), np.ptp(fitted, axis=1)
-    )
+    gram, cross = np.sum([part.gram for part in parts], axis=0), sum(part.cross for part in parts)
+    fitted = _inverse(gram) @ cross
+    explained = np.einsum("ag,ag->g", fitted, cross)
+    df_groups, *df_own = np.linalg.matrix_rank([gram, *(part.gram for part in parts)], rtol=1e-9)
+    df_error = sum(part.df.sum() for part in parts) + sum(df_own) - df_groups
+    error = sum(part.squares.sum(axis=0) + part.explained() for part in parts) - explained
+    f = _ratio(np.maximum(explained, 0) / df_groups, np.maximum(error, ROUNDING * explained) / df_error)
+    return GroupTest("ANOVA", groups, f, special.fdtrc(df_groups, df_error, f), np.ptp(fitted, axis=0))

@@ -30,6 +30,12 @@ class Learnt:
     def __getitem__(self, name: str) -> np.ndarray:
         return self.by_gene[name] if name in self.by_gene else self.overall[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.by_gene or name in self.overall
+
+    def __or__(self, other: "Learnt") -> "Learnt":
+        return Learnt({**self.by_gene, **other.by_gene}, {**self.overall, **other.overall})
+
     def of_genes(self, genes: Ints) -> "Learnt":
         return Learnt({name: array[..., genes] for name, array in self.by_gene.items()}, self.overall)
 

@@ -9,6 +9,13 @@ from samesign.runtime.arrays import Floats
 from samesign.studies.study import Study
 
 FLAT = 1e-12  # a spread this small, relative to a gene's level, is rounding error
+IN_CACHE = 2**16  # values
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """A matrix's rows, in blocks that stay in the processor's cache while several steps work on them."""
+    size = max(IN_CACHE // columns, 8)
+    return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def side_by_side(studies: Sequence[Study]) -> tuple[Floats, list[Floats]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from samesign.options.base import ZOptions, min_measured_option, option
-from samesign.options.kinds import Choice, File, Number, whole
+from samesign.options.kinds import Choice, File, Flag, Number, whole
 from samesign.runtime.notes import InputError, Note
 
 ON_Z = ("fisher", "stouffer", "max-p", "rop")
@@ -35,6 +35,12 @@ class CombineOptions(ZOptions):
     fdr: float = option(0.05, Number(1e-9, 0.5), "The false discovery rate of the calls.")
     gene_sets: Any = option(None, File(), "For gsa-fisher, the gene sets: a GMT, GMX or GRP file.")
     min_measured: int | str = min_measured_option()
+    keep_all: bool = option(
+        False,
+        Flag(),
+        "Pool a study even if it is reversed. It then cancels the others' changes.",
+        advanced=True,
+    )
     rank: int | str = option(
         "most",
         whole(1, 100, "most", "all"),

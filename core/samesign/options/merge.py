@@ -22,6 +22,12 @@ class BiclusteringOptions(SheetOptions):
         "The most clusters of genes that bpm may form. Its time grows with them.",
         advanced=True,
     )
+    keep_all: bool = option(
+        False,
+        Flag(),
+        "Merge a study even if it is reversed or holds one group only. Real differences may then be erased.",
+        advanced=True,
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

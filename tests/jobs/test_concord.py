@@ -73,15 +73,6 @@ def test_studies_scored_apart_give_what_one_sheet_gives(tmp_path, result):
         pd.testing.assert_frame_equal(gathered.tables[table], result.tables[table], check_exact=True)
 
 
-def test_studies_scored_apart_are_still_checked_for_shared_samples(tmp_path):
-    first, second = study("A", 0), study("B", 1)
-    second["data"].iloc[:, :3] = first["data"].iloc[:, :3].to_numpy()
-    for row in (first, second):
-        samesign.zscores(sheet(row), out=tmp_path / row["study"])
-    with pytest.raises(InputError, match="A_0"):
-        samesign.concord(z=[tmp_path / name / "zscores.tsv" for name in "AB"])
-
-
 def test_an_edited_column_is_taken_as_it_stands_without_its_stored_effects(tmp_path, result):
     result.save(tmp_path / "run")
     (-result.zscores).to_csv(tmp_path / "run" / "zscores.tsv", sep="\t")
@@ -182,3 +173,21 @@ def test_a_bad_column_can_be_left_out_and_calls_on_fewer_studies_are_counted(res
 def test_combine_warns_of_a_reversed_study(result):
     notes = samesign.combine(z=result.zscores * [1, 1, -1], method="stouffer").notes
     assert [note.study for note in notes if "reversed" in note.cause] == ["C"]
+
+
+def test_check_does_not_call_studies_ready_that_are_not():
+    assert "ready for `samesign concord`" in samesign.check(sheet()).answer
+    assert "needs a second" in samesign.check(sheet(study("A", 0))).answer
+    reversed_ = sheet(study("A", 0), study("B", 1), study("C", 2, change=-CHANGE))
+    assert "While C cannot count" in samesign.check(reversed_).answer
+    with pytest.raises(InputError, match="Every study is left out"):
+        samesign.check(sheet(), without=["A", "B", "C"])
+
+
+def test_a_rerun_reads_no_file_that_the_run_did_not(tmp_path, result):
+    result.save(tmp_path / "scores")
+    companion = (tmp_path / "scores" / "zscores.origin.npz").rename(tmp_path / "aside")
+    samesign.combine(z=tmp_path / "scores" / "zscores.tsv", method="fisher", out=tmp_path / "run")
+    companion.rename(tmp_path / "scores" / "zscores.origin.npz")
+    with pytest.raises(InputError, match=r"origin\.npz: The earlier run did not read this file"):
+        samesign.rerun(tmp_path / "run")

@@ -5,18 +5,18 @@ from dataclasses import asdict
 import pandas as pd
 
 from samesign.concordance.selection import scored_genes
-from samesign.diagnostics.agreement import judge
+from samesign.diagnostics.agreement import SET_ASIDE, judge
 from samesign.diagnostics.samples import sample_map
 from samesign.figures.agreement import agreement_figure
 from samesign.figures.data import Figure
 from samesign.figures.studies import gene_overlap, p_value_histograms, sample_maps
-from samesign.jobs.describe import contrast_lines, evidence_tables, testing_methods
+from samesign.jobs.describe import contrast_lines, study_summary, testing_methods
 from samesign.jobs.gather import gather_with_errors
 from samesign.jobs.job import job
 from samesign.jobs.verdicts import verdict_notes
 from samesign.options.concord import CheckOptions
 from samesign.runs.result import Result
-from samesign.runtime.notes import InputError, Note, by_severity, counted, raise_errors
+from samesign.runtime.notes import InputError, by_severity, counted, listed
 from samesign.runtime.parallel import map_items
 from samesign.studies.study import Study
 
@@ -28,11 +28,9 @@ def check(options: CheckOptions) -> Result:
     """Errors are returned as notes, beside all that could be learnt from the studies that have none."""
     evidence = gather_with_errors(options, shuffles=True)
     notes = list(evidence.notes)
-    if not evidence.studies or evidence.collection is None:
-        raise_errors(notes)
-        raise InputError(Note("Every study is left out.", "Drop a --without.", field="without"))
-    tables = {"study_summary": evidence_tables(evidence)["study_summary"]}
-    with_samples = [study for study in evidence.collection.studies if isinstance(study, Study)]
+    tables = {"study_summary": study_summary(evidence)}
+    read = evidence.collection.studies if evidence.collection else ()
+    with_samples = [study for study in read if isinstance(study, Study)]
     maps = map_items(sample_map, None, with_samples, stage="Mapping the samples")
     figures: list[Figure] = [sample_maps(maps)] if maps else []
     figures.append(p_value_histograms(evidence))
@@ -49,12 +47,9 @@ def check(options: CheckOptions) -> Result:
     ordered = by_severity(notes)
     tables["problems"] = pd.DataFrame(map(asdict, ordered), columns=PROBLEM_COLUMNS)
     errors, warnings = (sum(note.level == level for note in ordered) for level in ("error", "warning"))
-    outlook = (
-        "Mend the errors before going on." if errors else "The studies are ready for `samesign concord`."
-    )
     return Result(
         options=options,
-        answer=f"{counted(errors, 'error')} and {counted(warnings, 'warning')}. {outlook}",
+        answer=f"{counted(errors, 'error')} and {counted(warnings, 'warning')}. {_outlook(errors, tables)}",
         details=tuple(contrast_lines(evidence.origins)),
         tables=tables,
         figures=tuple(figures),
@@ -63,3 +58,14 @@ def check(options: CheckOptions) -> Result:
         origins=evidence.origins,
         inputs=tuple(path for path in evidence.files if path.is_file()),
     )
+
+
+def _outlook(errors: int, tables: dict[str, pd.DataFrame]) -> str:
+    if errors:
+        return "Mend the errors before going on."
+    if "agreement" not in tables:
+        return "The study is ready for `samesign zscores`; `concord` needs a second."
+    verdicts = tables["agreement"]["verdict"]
+    if aside := list(verdicts.index[verdicts.isin(SET_ASIDE)]):
+        return f"While {listed(aside)} cannot count, `samesign concord` will call no gene in all the studies."
+    return "The studies are ready for `samesign concord`."

@@ -24,6 +24,7 @@ from samesign.jobs.job import job
 from samesign.jobs.prepare import Prepared, prepare
 from samesign.jobs.verdicts import advice, verdict_line
 from samesign.options.concord import ConcordOptions
+from samesign.runs.record import SCORES
 from samesign.runs.result import Result
 from samesign.runtime.arrays import Floats
 from samesign.runtime.notes import InputError, Note, listed
@@ -127,7 +128,7 @@ def present(analysis: Analysis, options: ConcordOptions) -> Concordance:
         answer=text.answer(genes, tables.get("gene_sets"), where, options.fdr),
         details=tuple(details),
         tables=tables | analysis.evidence_tables,
-        files=evidence_files(evidence) | {"scores.npy": partial(_write_scores, analysis.genes, genes.index)},
+        files=evidence_files(evidence) | {SCORES: partial(_write_scores, analysis.genes, genes.index)},
         figures=tuple(figures),
         notes=(*prepared.notes, *text.model_notes(prepared, fits)),
         methods=(*testing_methods(evidence.origins), *text.methods(prepared, options, where)),

@@ -12,6 +12,7 @@ from samesign.options.concord import ConcordOptions
 from samesign.runtime.notes import Note, counted, listed
 
 ASSUMPTIONS = {
+    "general": "there are genes enough to estimate every pattern's frequency",
     "exchangeable": "every discordant pattern is equally common",
     "multiset": "a pattern's frequency depends only on how many studies are down, silent and up",
     "autoregressive": "a pattern's frequency depends only on its changes between neighbours in the sheet",
@@ -29,10 +30,8 @@ def answer(genes: pd.DataFrame, sets: pd.DataFrame | None, where: str, fdr: floa
         up, down, mixed = (int((table["call"] == call).sum()) for call in ("up", "down", "mixed"))
         if not up + down + mixed:
             return f"no {noun}"
-        return (
-            f"{counted(up + down + mixed, noun)} ({up:,} up, {down:,} "
-            f"down{f', {mixed:,} mixed' * (mixed > 0)})"
-        )
+        both = f", {mixed:,} mixed" if mixed else ""
+        return f"{counted(up + down + mixed, noun)} ({up:,} up, {down:,} down{both})"
 
     found = " and ".join([tally(genes, "gene"), *([] if sets is None else [tally(sets, "gene set")])])
     single = sets is None and found.startswith(("no ", "1 "))
@@ -54,8 +53,7 @@ def unmeasured(genes: pd.DataFrame, required: int) -> list[str]:
     inferred = int(((genes["call"] != "none") & (genes["measured_in"] < required)).sum())
     words = (
         f"For {inferred:,} of the genes called, fewer than {required} studies have data, and the rest "
-        "is inferred "
-        f"from genes like them. --min-measured {required} leaves those out."
+        f"is inferred from genes like them. --min-measured {required} leaves those out."
     )
     return [words] if inferred else []
 
@@ -78,9 +76,8 @@ def assumption_notes(model: str) -> list[Note]:
         return []
     cause = (
         f"The {model} model's FDR assumes that {ASSUMPTIONS[model]}, and that a gene's strength in one study "
-        "says nothing of another. Where that fails, it calls genes that only some studies support, "
-        "and far more "
-        "calls are false than it states."
+        "says nothing of another. Where that fails, it calls genes that only some studies support, and far "
+        "more calls are false than it states."
     )
     return [Note(cause, "For an FDR to rely on, use the default model.", "warning", field="model")]
 
@@ -121,11 +118,9 @@ def methods(prepared: Prepared, options: ConcordOptions, where: str) -> list[str
         )
     sentences = [
         f"The {len(prepared.z):,} genes measured in at least {prepared.z.count(axis=1).min()} studies "
-        "were scored "
-        f"for moving the same way {where} under {named}.",
+        f"were scored for moving the same way {where} under {named}.",
         "Genes with a score of at least 0.5 were called at a false discovery rate of "
-        f"{100 * options.fdr:g}% in "
-        "each direction.",
+        f"{100 * options.fdr:g}% in each direction.",
     ]
     if evidence.shared_controls:
         sentences.append(
@@ -144,8 +139,7 @@ def methods(prepared: Prepared, options: ConcordOptions, where: str) -> list[str
             f"Of {counted(len(prepared.sets.names), 'gene set')}{source}, those with at least "
             f"{options.min_set_size} scored members were called when both the FDR of their exact concordant "
             "enrichment score and their competitive p-value, adjusted as by Benjamini and Hochberg "
-            "(1995), were "
-            "within that rate."
+            "(1995), were within that rate."
         )
     return sentences
 

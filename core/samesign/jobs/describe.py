@@ -18,7 +18,7 @@ TEST_SOURCES = {
 }
 
 
-def study_table(origins: Sequence[Origin]) -> pd.DataFrame:
+def study_summary(evidence: Evidence) -> pd.DataFrame:
     """What was read of each study, what "up" means in it, and every row that was lost."""
     rows = [
         {
@@ -32,14 +32,17 @@ def study_table(origins: Sequence[Origin]) -> pd.DataFrame:
             "rows_read": origin.provenance.rows_read,
             "rows_lost": "; ".join(f"{n} {reason}" for reason, n in origin.provenance.lost.items()),
         }
-        for origin in origins
+        for origin in evidence.origins
     ]
-    return pd.DataFrame(rows, pd.Index([origin.study for origin in origins], name="study"))
+    return pd.DataFrame(rows, pd.Index(evidence.names, name="study")).assign(genes_tested=evidence.z.count())
 
 
 def evidence_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
-    summary = study_table(evidence.origins).assign(genes_tested=evidence.z.count())
-    return {"study_summary": summary, "zscores": evidence.z, "effects": evidence.effects_table()}
+    return {
+        "study_summary": study_summary(evidence),
+        "zscores": evidence.z,
+        "effects": evidence.effects_table(),
+    }
 
 
 def evidence_files(evidence: Evidence) -> dict[str, Callable[[Path], None]]:
@@ -74,8 +77,7 @@ def testing_methods(origins: Sequence[Origin]) -> list[str]:
     parts = (f"{listed(names, most=12)}: {words}" for words, names in _grouped(origins, treatment).items())
     return [
         f"Each study's genes were scored separately ({'; '.join(parts)}), and each one-sided p-value "
-        "was turned "
-        "into a z-score. A gene that a study lacks was treated as missing there."
+        "was turned into a z-score. A gene that a study lacks was treated as missing there."
     ]
 
 

@@ -1,7 +1,7 @@
 """The first step of every analysis: a study sheet or z-score tables to checked evidence."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,11 @@ import pandas as pd
 from samesign.concordance.evidence import MEASURES, Evidence
 from samesign.concordance.selection import twin_notes
 from samesign.diagnostics.relabelled import relabel
-from samesign.differential.score import score_study
+from samesign.differential.score import fit_model, score_model, score_study
 from samesign.differential.scores import StudyScores
-from samesign.options.base import SheetOptions, TestedOptions
-from samesign.runs.companion import Stored, companion_of, read_companion
+from samesign.jobs.independence import own_table_notes, shared_noise_notes, with_copies_marked
+from samesign.options.base import SheetOptions, TestedOptions, ZOptions
+from samesign.runs.companion import JoinedEvidence, Stored, companion_of, read_companion
 from samesign.runtime.notes import InputError, Note, by_severity, listed, raise_errors
 from samesign.runtime.parallel import map_items
 from samesign.studies.load import load_collection
@@ -33,14 +34,30 @@ def gather(options: TestedOptions, *, shuffles: bool = False) -> Evidence:
 
 
 def gather_with_errors(options: TestedOptions, *, shuffles: bool) -> Evidence:
-    """The evidence of the studies that can be used, with a note on every problem."""
-    tables = getattr(options, "z", ())
-    evidence = _from_tables(tables, options.without) if tables else _from_sheet(options, shuffles)
+    """The evidence of the studies that can be used, with a note on every problem. There is at least one."""
+    evidence = (
+        _from_tables(options)
+        if isinstance(options, ZOptions) and options.z
+        else _from_sheet(options, shuffles)
+    )
+    if not evidence.studies:
+        raise_errors(evidence.notes)
+        raise InputError(Note("Every study is left out.", "Drop a --without.", field="without"))
     notes, shared_controls = find_sharing(evidence.origins)
     evidence = replace(evidence, shared_controls=shared_controls)
-    if evidence.studies and not any(note.level == "error" for note in notes):
-        notes += twin_notes(evidence.z, shared_controls)
-    return replace(evidence, notes=by_severity([*evidence.notes, *notes]))
+    if not any(note.level == "error" for note in notes):
+        notes += twin_notes(evidence.z, shared_controls) or _suspicions(evidence, options)
+    # Not by `replace`, which would drop the z-scores that were just lined up.
+    object.__setattr__(evidence, "notes", by_severity([*evidence.notes, *notes]))
+    return evidence
+
+
+def _suspicions(evidence: Evidence, options: TestedOptions) -> list[Note]:
+    """Z-scores alone cannot prove that samples are shared, so the user may overrule them."""
+    notes = shared_noise_notes(evidence)
+    if getattr(options, "keep_all", False):
+        return [replace(note, level="warning", remedy="If they do, the FDR does not hold.") for note in notes]
+    return notes
 
 
 def read_sheet(options: SheetOptions, *, contrast: bool = True) -> Collection:
@@ -64,23 +81,24 @@ def _from_sheet(options: TestedOptions, shuffles: bool) -> Evidence:
     notes = [*collection.notes]
     for each in outcomes:
         notes += each.scores.notes if isinstance(each, Stored) else each.notes
-    return replace(_evidence(tested), collection=collection, notes=tuple(notes), files=collection.files)
+    return Evidence(**_fields(tested), collection=collection, notes=tuple(notes), files=collection.files)
 
 
 def _test(shared: tuple[str, bool], study: Study | ReportedStudy) -> Stored | InputError:
     test, shuffles = shared
     try:
-        scores = score_study(study, test)
+        if shuffles and isinstance(study, Study):
+            model = fit_model(study, test)
+            return Stored(score_model(study, model), relabel(model))
+        return Stored(score_study(study, test), None)
     except InputError as error:
         return error
-    shuffled = relabel(study, test) if shuffles and isinstance(study, Study) else None
-    return Stored(scores, shuffled)
 
 
-def _from_tables(tables: Sequence[Any], without: Sequence[str]) -> Evidence:
+def _from_tables(options: ZOptions) -> JoinedEvidence:
     studies, notes, files = [], [], []
-    for source in tables:
-        table, found = read_zscores(source, without)
+    for source in options.z:
+        table, found = read_zscores(source, options.without)
         notes += found
         known = {}
         if isinstance(source, Path):
@@ -88,41 +106,53 @@ def _from_tables(tables: Sequence[Any], without: Sequence[str]) -> Evidence:
             if (companion := companion_of(source)).is_file():
                 files.append(companion)
                 known = read_companion(companion)
-        studies += [_column(table[name].dropna(), known.get(name)) for name in table]
+        studies += [_column(table[name].dropna(), known) for name in table]
     names = [each.scores.origin.study for each in studies]
-    _require_known(without, names)
-    if repeated := [name for name, count in Counter(names).items() if count > 1 and name not in without]:
+    _require_known(options.without, names)
+    kept = [name for name in names if name not in options.without]
+    if repeated := [name for name, count in Counter(kept).items() if count > 1]:
         cause = f"More than one column of z-scores is named {listed(map(repr, repeated))}."
         raise InputError(Note(cause, "Give each study once, under its own name.", field="z"))
-    studies = [each for each, name in zip(studies, names, strict=True) if name not in without]
-    notes += [note for each in studies for note in each.scores.notes]
-    return replace(_evidence(studies), notes=tuple(notes), files=tuple(files))
+    studies = with_copies_marked([each for each in studies if each.scores.origin.study in kept])
+    notes += [note for each in studies for note in each.scores.notes] + own_table_notes(studies)
+    if options.test != TestedOptions.test:
+        notes.append(
+            Note("--test was not used.", "It goes with a study sheet, not --z.", "warning", field="test")
+        )
+    excerpts = {each.excerpt.name: each.excerpt for each in studies if each.excerpt is not None}
+    return JoinedEvidence(**_fields(studies), notes=tuple(notes), files=tuple(files), excerpts=excerpts)
 
 
-def _column(z: pd.Series, known: Stored | None) -> Stored:
-    """A column of z-scores, with all that is known of it if it still holds the values that were written."""
+def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:
+    """A column of z-scores, with all that is known of it if it holds a study's values, under any heading."""
     name = str(z.name)
-    origin, notes = Origin(name, ("control", "case"), test="z-scores as given"), []
-    if known is not None:
-        places = known.scores.genes.get_indexer(z.index)
-        if (places >= 0).all() and np.allclose(known.scores.z[places], z, rtol=1e-3, atol=1e-3):
-            kept: Any = {measure: getattr(known.scores, measure)[places] for measure in MEASURES}
-            shuffled = None if known.relabelled is None else known.relabelled[:, places]
-            return Stored(replace(known.scores, genes=z.index, **kept), shuffled)
+    for stored in sorted(known.values(), key=lambda each: each.scores.origin.study != name):
+        places = stored.scores.genes.get_indexer(z.index)
+        if len(z) and (places >= 0).all() and np.allclose(stored.scores.z[places], z, rtol=1e-3, atol=1e-3):
+            kept: Any = {measure: getattr(stored.scores, measure)[places] for measure in MEASURES}
+            return Stored(
+                replace(
+                    stored.scores, origin=replace(stored.scores.origin, study=name), genes=z.index, **kept
+                ),
+                None if stored.relabelled is None else stored.relabelled[:, places],
+                stored.excerpt and replace(stored.excerpt, name=name),
+            )
+    origin, notes, excerpt = Origin(name, ("control", "case"), test="z-scores as given"), [], None
+    if name in known:
         cause = (
             "Its z-scores were changed after samesign wrote them, so its effects and direction are not known."
         )
-        origin = replace(origin, samples=known.scores.origin.samples)
         notes.append(Note(cause, "Start from the study sheet to have them.", "warning", name))
+        origin, excerpt = replace(origin, samples=known[name].scores.origin.samples), known[name].excerpt
     measures: Any = dict.fromkeys(MEASURES, np.full(len(z), np.nan)) | {"z": z.to_numpy()}
-    return Stored(StudyScores(origin, z.index, notes=tuple(notes), **measures), None)
+    return Stored(StudyScores(origin, z.index, notes=tuple(notes), **measures), None, excerpt)
 
 
-def _evidence(studies: Sequence[Stored]) -> Evidence:
+def _fields(studies: Sequence[Stored]) -> dict[str, Any]:
     relabelled = {
         each.scores.origin.study: each.relabelled for each in studies if each.relabelled is not None
     }
-    return Evidence(tuple(each.scores for each in studies), relabelled=relabelled)
+    return {"studies": tuple(each.scores for each in studies), "relabelled": relabelled}
 
 
 def _require_known(without: Sequence[str], names: Sequence[str]) -> None:

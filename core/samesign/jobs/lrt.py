@@ -8,7 +8,7 @@ from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations, require_several, scored_genes
 from samesign.diagnostics.lrt import Hypothesis, RatioTest, hypotheses, ratio_test
 from samesign.figures.lrt import null_distributions
-from samesign.jobs.describe import contrast_lines, study_table, testing_methods
+from samesign.jobs.describe import contrast_lines, study_summary, testing_methods
 from samesign.jobs.gather import gather
 from samesign.jobs.job import job
 from samesign.options.lrt import CONCORDANCE, DISCORDANCE, MOST_STUDIES_AT_ONCE, LrtOptions
@@ -67,7 +67,7 @@ def lrt(options: LrtOptions) -> Result:
         "lrt": table,
         **({"pairs": pairs} if len(pairs) else {}),
         "lrt_replicates": pd.DataFrame(simulated, pd.RangeIndex(1, options.replicates + 1, name="replicate")),
-        "study_summary": study_table(evidence.origins),
+        "study_summary": study_summary(evidence),
     }
     method = (
         "Simpler mixtures were tested against the general one (Lai et al. 2017) by their likelihood ratio, "

@@ -8,14 +8,14 @@ import numpy as np
 
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.genes import GeneScores
+from samesign.concordance.selection import studies_required
 from samesign.jobs.gather import read_sheet
 from samesign.options.concord import ConcordOptions
 from samesign.runs.companion import ENDING, read_companion
 from samesign.runs.load import StoredRun, damaged, load_run
+from samesign.runs.record import SCORES
 from samesign.runtime.notes import InputError
 from samesign.studies.gene_sets import GeneSets, load_gene_sets
-
-SCORES = "scores.npy"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -37,8 +37,8 @@ def reopen(folder: Path) -> StoredRun:
     except InputError:
         return replace(run, notes=(*run.notes, damaged(companion)))
     try:
-        scored = _gene_scores(run, evidence.names)
-    except (OSError, ValueError, KeyError, EOFError):
+        scored = _gene_scores(run, options, evidence.names)
+    except Exception:  # numpy raises many kinds for a damaged header
         return replace(run, notes=(*run.notes, damaged(run.folder / SCORES)))
     if run.inputs_intact and options.sheet is not None:
         evidence = replace(evidence, collection=read_sheet(options))
@@ -49,10 +49,12 @@ def reopen(folder: Path) -> StoredRun:
     return StoredConcordance(**stored, scored=scored, evidence=evidence, sets=sets)
 
 
-def _gene_scores(run: StoredRun, studies: list[str]) -> GeneScores:
+def _gene_scores(run: StoredRun, options: ConcordOptions, studies: list[str]) -> GeneScores:
     """With the genes back in the order in which they were fitted."""
     scores = np.load(run.folder / SCORES)
-    if scores.shape != (2, len(studies), len(run.genes)):
+    required = studies_required(options.min_studies, len(studies), "min_studies")
+    shown = run.genes[["score_up", "score_down"]].to_numpy().T
+    if scores.shape != (2, len(studies), len(run.genes)) or not np.allclose(scores[:, required - 1], shown):
         raise ValueError("the scores are not those of genes.tsv")
     order = run.genes.index.argsort()
     genes = run.genes.iloc[order]

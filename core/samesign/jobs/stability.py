@@ -9,7 +9,7 @@ from samesign.diagnostics.influence import Fitting
 from samesign.diagnostics.stability import Analysis, Stability, resample
 from samesign.figures.stability import stability_figure
 from samesign.jobs.concord_text import assumption_notes, where
-from samesign.jobs.describe import contrast_lines, study_table, testing_methods
+from samesign.jobs.describe import contrast_lines, study_summary, testing_methods
 from samesign.jobs.job import job
 from samesign.jobs.prepare import prepare
 from samesign.options.concord import StabilityOptions
@@ -50,7 +50,7 @@ def stability(options: StabilityOptions) -> Result:
     tables = {"stability": quantiles, "gene_stability": genes}
     if prepared.sets is not None:
         tables["set_stability"] = _shares(found, "sets", pd.Index(prepared.sets.names, name="set"))
-    tables |= {"replicates": found.replicates, "study_summary": study_table(evidence.origins)}
+    tables |= {"replicates": found.replicates, "study_summary": study_summary(evidence)}
 
     scheme = f"keeping {size} subjects of each group" if size else "leaving one subject out of each study"
     fixed = [origin.study for origin in evidence.origins if not origin.samples]
@@ -65,13 +65,12 @@ def stability(options: StabilityOptions) -> Result:
     typical = found.replicates.query("scores == 'genes'")["spearman"].median()
     kept = (
         f"{(calls['share_called'] >= STEADY).sum():,} of {counted(len(calls), 'called gene')} stay "
-        "called in at "
-        f"least {STEADY:.0%} of them"
+        f"called in at least {STEADY:.0%} of them"
     )
     method = (
         f"Genes were scored for moving the same way {where(required, z.shape[1])} under the "
-        f"{options.model} model, "
-        f"and the analysis was repeated {options.replicates:,} times, {scheme} (Lai et al. 2017)."
+        f"{options.model} model, and the analysis was repeated {options.replicates:,} times, {scheme} "
+        "(Lai et al. 2017)."
     )
     answer = (
         f"In {options.replicates:,} replicates {scheme}, gene scores keep a median Spearman correlation of "

@@ -6,14 +6,12 @@ from samesign.jobs.gather import gather
 from samesign.jobs.job import job
 from samesign.options.concord import ZscoresOptions
 from samesign.runs.result import Result
-from samesign.runtime.notes import InputError, Note, counted
+from samesign.runtime.notes import counted
 
 
-@job(ZscoresOptions)
+@job(ZscoresOptions, draws=False)
 def zscores(options: ZscoresOptions) -> Result:
     evidence = gather(options, shuffles=True)
-    if not evidence.studies:
-        raise InputError(Note("Every study is left out.", "Drop a --without.", field="without"))
     z = evidence.z
     in_all = f", {len(z.dropna()):,} of them in all" if z.shape[1] > 1 else ""
     return Result(

@@ -26,7 +26,8 @@ class CallingOptions(TestedOptions):
     keep_all: bool = option(
         False,
         Flag(),
-        "Count a study towards the calls even if it has no signal or is reversed. The FDR may then not hold.",
+        "Count a study even if it has no signal, is reversed, or seems from its z-scores to share controls. "
+        "The FDR may then not hold.",
         advanced=True,
     )
 

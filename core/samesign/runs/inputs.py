@@ -10,8 +10,10 @@ import pandas as pd
 
 from samesign.formats.write import as_cell, write_table
 from samesign.options.base import Option, Options
+from samesign.options.commands import COMMANDS
 from samesign.options.kinds import File, Folder, Several
-from samesign.runtime.notes import InputError, Note, raise_errors
+from samesign.runs.record import PLACE, damaged_record, misfits
+from samesign.runtime.notes import InputError, Note
 
 KEPT = "inputs"
 _FILE_COLUMNS = ("data", "samples", "annotation")  # of a study sheet
@@ -46,35 +48,71 @@ def list_inputs(read: Iterable[Path], draft: Path, folder: Path) -> list[dict[st
     return [_whereabouts(final, folder) | {"sha256": _checksum(now)} for final, now in places.items()]
 
 
-def restore_options(
-    options: type[Options], record: Mapping[str, Any], folder: Path, moved_to: Path | None
-) -> dict[str, Any]:
-    """A run's options with its files found again. Refuses if one is missing or has changed."""
-    inputs = record["inputs"]
+def restore_options(record: Mapping[str, Any], folder: Path, moved_to: Path | None = None) -> dict[str, Any]:
+    """A run's options, as its command's keywords, with its files where they are now."""
+    declared = COMMANDS[record["command"]]
+    known = {each.name: each for each in declared.declared()}
 
-    def find(stored: Mapping[str, str]) -> Path:
-        places = [Path(os.path.normpath(folder / stored["relative"])), Path(stored["path"])]
-        if moved_to is not None and inputs:
-            from_sheet = os.path.relpath(stored["path"], Path(inputs[0]["path"]).parent)
-            places.insert(0, moved_to / from_sheet)
-        return next(filter(Path.exists, places), places[0])
+    def restored(option: Option, value: Any) -> Any:
+        if value is None or not isinstance(option.element, File | Folder):
+            return value
+        if isinstance(value, list):
+            return [restored(option, one) for one in value]
+        for entry in misfits(value, PLACE, f"options.{option.name}"):
+            raise damaged_record(folder, entry)
+        return _find(value, record, folder, moved_to)
 
-    problems = []
-    for stored in inputs:
-        if not (path := find(stored)).is_file():
+    for name in record["options"].keys() - known.keys():
+        raise damaged_record(folder, f"options.{name}")
+    given = {
+        name: restored(known[name], value)
+        for name, value in record["options"].items()
+        if name not in _NOT_STORED
+    }
+    try:
+        declared(**given)
+    except InputError as error:
+        raise damaged_record(folder, f"options.{error.notes[0].field}") from error
+    return given
+
+
+def check_inputs(
+    record: Mapping[str, Any], folder: Path, moved_to: Path | None = None
+) -> tuple[list[Path], list[Note]]:
+    """The run's inputs that are still as they were, and an error for each that is missing or has changed."""
+    intact, problems = [], []
+    for stored in record["inputs"]:
+        path = _find(stored, record, folder, moved_to)
+        if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name that is too long)
             remedy = "Put it back, or say where the study sheet and its files are now with --inputs."
             problems.append(Note("This input of the run is missing.", remedy, field="inputs", file=str(path)))
+        elif not os.access(path, os.R_OK):
+            problems.append(Note("This input cannot be read.", "Check its permissions.", file=str(path)))
         elif _checksum(path) != stored["sha256"]:
-            remedy = f"Put back the file that was used, or start a new run with `samesign {options.command}`."
-            problems.append(Note("This input has changed since the run.", remedy, file=str(path)))
-    raise_errors(problems)
+            problems.append(_not_as_it_was("This input has changed since the run.", path, record))
+        else:
+            intact.append(path)
+    return intact, problems
 
-    def restored(value: Any) -> Any:
-        if isinstance(value, list):
-            return [restored(one) for one in value]
-        return find(value) if isinstance(value, dict) else value
 
-    return {name: restored(value) for name, value in record["options"].items() if name not in _NOT_STORED}
+def foreign_inputs(read: Iterable[Path], record: Mapping[str, Any]) -> list[Note]:
+    """An error for each of these files whose content the recorded run did not read."""
+    checksums = {stored["sha256"] for stored in record["inputs"]}
+    cause = "The earlier run did not read this file, or not as it is now."
+    return [_not_as_it_was(cause, path, record) for path in read if _checksum(path) not in checksums]
+
+
+def _not_as_it_was(cause: str, path: Path, record: Mapping[str, Any]) -> Note:
+    remedy = f"Put the files back as they were, or start a new run with `samesign {record['command']}`."
+    return Note(cause, remedy, file=str(path))
+
+
+def _find(stored: Mapping[str, str], record: Mapping[str, Any], folder: Path, moved_to: Path | None) -> Path:
+    """A file is sought in `moved_to`, then where it lay relative to the run, then where it was."""
+    places = [Path(os.path.normpath(folder / stored["relative"])), Path(stored["path"])]
+    if moved_to is not None and record["inputs"]:
+        places.insert(0, moved_to / os.path.relpath(places[1], Path(record["inputs"][0]["path"]).parent))
+    return next(filter(os.path.exists, places), places[0])
 
 
 def _whereabouts(path: Path, folder: Path) -> dict[str, str]:

@@ -1,23 +1,21 @@
 """A run folder read back. It needs none of the run's inputs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from samesign.options.commands import COMMANDS
-from samesign.runs.inputs import restore_options
-from samesign.runs.record import RECORD, read_record
+from samesign.runs.inputs import check_inputs, restore_options
+from samesign.runs.record import RESTORE, read_record, run_folder
 from samesign.runs.result import Result
-from samesign.runtime.notes import InputError, Note
+from samesign.runtime.notes import Note
 from samesign.runtime.progress import report
 
 _NAMES = dict.fromkeys(("gene", "set", "study", "sample", "group", "model"), str)  # text, even if all digits
 _KEYS = (*_NAMES, "bicluster", "min_studies")
 _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}  # later, the default
-_REMEDY = "Restore it from a copy, or run the analysis again."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -27,29 +25,19 @@ class StoredRun(Result):
     inputs_intact: bool  # whether every input is still there, unchanged
 
 
+def damaged(path: Path) -> Note:
+    return Note("This part of the run is missing or damaged.", RESTORE, "warning", file=str(path))
+
+
 def load_run(folder: Path) -> StoredRun:
     """A table that cannot be read is left out with a warning. A damaged run.json is an error."""
-    folder = (folder.parent if folder.name == RECORD else folder).resolve()
+    folder = run_folder(folder)
     record = read_record(folder)
-    try:
-        return _from_record(record, folder)
-    except (KeyError, TypeError, AttributeError) as error:
-        cause = f"This file is damaged: {error} is not as samesign wrote it."
-        raise InputError(Note(cause, _REMEDY, file=str(folder / RECORD))) from error
-
-
-def damaged(path: Path) -> Note:
-    return Note("This part of the run is missing or damaged.", _REMEDY, "warning", file=str(path))
-
-
-def _from_record(record: dict[str, Any], folder: Path) -> StoredRun:
-    declared, notes = COMMANDS[record["command"]], [Note(**note) for note in record["notes"]]
-    try:
-        given, intact = restore_options(declared, record, folder, None), True
-    except InputError as error:
-        given, intact = restore_options(declared, record | {"inputs": []}, folder, None), False
-        remedy = "The saved results can still be explored; to run them again, put it back."
-        notes += [Note(note.cause, remedy, "warning", file=note.file) for note in error.notes]
+    options = COMMANDS[record["command"]](**restore_options(record, folder))
+    notes = [Note(*(note[each.name] for each in fields(Note))) for note in record["notes"]]
+    _, problems = check_inputs(record, folder)
+    remedy = "The saved results can still be explored; to run them again, put it back."
+    notes += [Note(note.cause, remedy, "warning", file=note.file) for note in problems]
     outputs = [folder / name for name in record["outputs"]]
     stored = [path for path in outputs if path.suffix == ".tsv" and path.parent == folder]
     tables = {}
@@ -62,7 +50,7 @@ def _from_record(record: dict[str, Any], folder: Path) -> StoredRun:
     pictures = [path for path in outputs if path.suffix == ".png"]
     notes += [damaged(path) for path in pictures if not path.is_file()]
     return StoredRun(
-        options=declared(**given),
+        options=options,
         answer=record["answer"],
         details=tuple(record["details"]),
         tables=tables,
@@ -71,7 +59,7 @@ def _from_record(record: dict[str, Any], folder: Path) -> StoredRun:
         fitted=record["fitted"],
         folder=folder,
         pictures={path.stem: path for path in pictures if path.is_file()},
-        inputs_intact=intact,
+        inputs_intact=not problems,
     )
 
 

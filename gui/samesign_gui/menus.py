@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from samesign.version import __version__
 from samesign_gui.theme import theme
+from samesign_gui.widgets import as_caption
 
 if TYPE_CHECKING:
     from samesign_gui.window import Window
@@ -63,7 +64,7 @@ def _add(menu: QMenu, words: str, keys: str, action: Callable[[], object]) -> QA
 def _list_recent(menu: QMenu, window: Window) -> None:
     menu.clear()
     for path in window.files.recent:
-        _add(menu, str(path), "", partial(window.files.open, [path]))
+        _add(menu, as_caption(str(path)), "", partial(window.files.open, [path]))
     if menu.isEmpty():
         menu.addAction("Nothing yet").setEnabled(False)
 

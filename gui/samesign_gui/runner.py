@@ -20,6 +20,7 @@ class _Task:
     work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
+    in_background: bool = False
     cancelled: bool = False
 
 
@@ -41,7 +42,12 @@ class Runner(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(not task.cancelled for task in self._tasks)
+        """Whether the user is waiting for something."""
+        return any(not (task.cancelled or task.in_background) for task in self._tasks)
+
+    @property
+    def idle(self) -> bool:
+        return all(task.cancelled for task in self._tasks)
 
     def start(
         self,
@@ -53,11 +59,14 @@ class Runner(QObject):
         """Queue `work`. `done` or `failed` is then called on the window's thread, unless it is cancelled."""
         if not self.busy:
             self.progressed.emit(title, 0, 0)
-        self._tasks.append(task := _Task(title, work, done, failed or self.failed.emit))
-        gc.disable()  # a collection on the job's thread could destroy widgets there
-        self._collector.start()
-        self._thread.submit(self._run, task)
+        self._submit(_Task(title, work, done, failed or self.failed.emit))
         self.busy_changed.emit(True)
+
+    def start_in_background(
+        self, work: Callable[[], Any], done: Callable[[Any], object], failed: Callable[[Exception], object]
+    ) -> None:
+        """Work that shows no progress, and is dropped as soon as anything else is started."""
+        self._submit(_Task("", work, done, failed, in_background=True))
 
     def cancel(self) -> None:
         """The window is free at once. The job stops at its next checkpoint, and its outcome is dropped."""
@@ -66,10 +75,19 @@ class Runner(QObject):
         self.busy_changed.emit(False)
 
     def close(self) -> None:
+        self.blockSignals(True)  # so that nothing starts more work
         self.cancel()
         self._thread.shutdown()
         self._collector.stop()
         gc.enable()
+
+    def _submit(self, task: _Task) -> None:
+        for other in self._tasks:
+            other.cancelled |= other.in_background
+        self._tasks.append(task)
+        gc.disable()  # a collection on the job's thread could destroy widgets there
+        self._collector.start()
+        self._thread.submit(self._run, task)
 
     def _run(self, task: _Task) -> None:
         told, when = "", 0.0
@@ -92,7 +110,7 @@ class Runner(QObject):
             self._ended.emit(task, task.done, outcome)
 
     def _pass_on(self, task: _Task, stage: str, done: int, total: int) -> None:
-        if not task.cancelled:
+        if not (task.cancelled or task.in_background):
             self.progressed.emit(stage, done, total)
 
     def _finish(self, task: _Task, then: Callable[[Any], object], outcome: Any) -> None:
@@ -104,4 +122,5 @@ class Runner(QObject):
             if not task.cancelled:
                 then(outcome)
         finally:
-            self.busy_changed.emit(self.busy)
+            if not task.in_background:
+                self.busy_changed.emit(self.busy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
@@ -38,6 +39,16 @@ def label(text: str = "", style: str = "", *, wrap: bool = True, rich: bool = Fa
     return made
 
 
+def as_tip(text: str) -> str:
+    """A tooltip that shows just this text. Qt would read one that looks like markup as markup."""
+    return text and f'<p style="white-space:pre-wrap">{escape(text)}</p>'
+
+
+def as_caption(text: str) -> str:
+    """For a button or a menu, where a lone & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
 def say(where: QLabel, text: str) -> None:
     """Set a label that takes no room while it is empty."""
     where.setText(text)
@@ -45,7 +56,7 @@ def say(where: QLabel, text: str) -> None:
 
 
 def button(text: str, action: Callable[[], object], style: str = "", tip: str = "") -> QPushButton:
-    made = having(QPushButton(text), objectName=style, toolTip=tip)
+    made = having(QPushButton(as_caption(text)), objectName=style, toolTip=as_tip(tip))
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: action())

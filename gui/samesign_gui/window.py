@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QLocale, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from samesign.runtime.notes import InputError
 from samesign_gui.menus import add_menus
@@ -17,7 +17,7 @@ from samesign_gui.runner import Runner
 from samesign_gui.steps.progress import Progress
 from samesign_gui.steps.welcome import Welcome
 from samesign_gui.theme import ASSETS, theme
-from samesign_gui.widgets import Picker, button, column, holder, row
+from samesign_gui.widgets import Picker, button, column, holder, label, row
 from samesign_gui.wording import ANALYSES, note_text
 
 STEPS = ("studies", "check", "fit", "explore", "export")
@@ -26,11 +26,13 @@ NEEDS = {
     "explore": "Run an analysis first.",
     "export": "Run an analysis first.",
 }
+STALE = "These results are from before the studies or their files changed. Run the analysis again."
 
 
 class Window(QMainWindow):
     def __init__(self, settings: QSettings | None = None) -> None:
         super().__init__()
+        QLocale.setDefault(QLocale.c())  # 0.5 is typed and shown with a point, as in the tables
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.settings = settings or QSettings()
@@ -42,12 +44,14 @@ class Window(QMainWindow):
         self.step, self._closing = "studies", False
         self._pages: dict[str, Any] = {}
         self._stack, self.progress = QStackedWidget(), Progress(self.runner)
-        body = holder(column(self._stack), margin=12)
+        self.stale = label(STALE, "banner")
+        body = holder(column(self.stale, self._stack, grow=self._stack), margin=12)
         self.setCentralWidget(holder(column(self._step_bar(), body, grow=body, gap=0)))
         self.statusBar().addPermanentWidget(self.progress)
         self.statusBar().setFixedHeight(26)
         add_menus(self)
         self.runner.failed.connect(self.report)
+        self.runner.busy_changed.connect(self._read_studies)
         self.files.told.connect(self.statusBar().showMessage)
         self.work.replaced.connect(self._start_afresh)
         self.work.run_added.connect(lambda: self.go("explore"))
@@ -74,6 +78,7 @@ class Window(QMainWindow):
             self._stack.setCurrentWidget(page)
             self.statusBar().clearMessage()
             page.enter()
+            self._read_studies()
         self._update()
 
     def set_dark(self, dark: bool) -> None:
@@ -99,6 +104,13 @@ class Window(QMainWindow):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
+    def changeEvent(self, event: QEvent) -> None:
+        """The user may be back from mending a file in another program."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._read_studies()
+            self._update()
+        super().changeEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -115,11 +127,15 @@ class Window(QMainWindow):
             self.hide()
             self.runner.close()
 
+    def _read_studies(self) -> None:
+        if self.step in ("studies", "check") and self.work.project.studies and not self._closing:
+            self.work.read_studies()
+
     def _close_now(self) -> None:
         self._closing = True
         self.close()
 
-    def _step_bar(self) -> Any:
+    def _step_bar(self) -> QWidget:
         self.steps = {
             step: button(f"{number}  {step.capitalize()}", partial(self.go, step), "step")
             for number, step in enumerate(STEPS, 1)
@@ -172,7 +188,9 @@ class Window(QMainWindow):
         self.next.setText(f"Next: {following.capitalize()}  →")
         self.next.setVisible(following not in ("", "explore") and self._can(following))
         self.results.offer({command: ANALYSES.get(command, command) for command in reversed(project.runs)})
-        self.results.setVisible(len(project.runs) > 1 and self.step in ("explore", "export"))
+        shows_results = bool(project.runs) and self.step in ("explore", "export")
+        self.results.setVisible(shows_results and len(project.runs) > 1)
+        self.stale.setVisible(shows_results and self.work.is_stale(self.work.current))
         name = project.sheet_path and f"{project.sheet_path.parent.name} / {project.sheet_path.name}"
         self.setWindowTitle(f"{name or 'Untitled'}[*] – samesign")
         self.setWindowModified(self.work.unsaved)

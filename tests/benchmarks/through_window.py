@@ -6,6 +6,7 @@ It opens the sheet, fills in the form, presses Run, and prints the answer once t
 The exit status is 2 if the window shows an error, and 3 if it has no way to do what is asked.
 """
 
+import gc
 import json
 import os
 import sys
@@ -82,6 +83,7 @@ def main(command, sheet, options="{}"):
             stop(FAILED, "\n".join(map(str, errors)))
         window.runner.close()
         print(shown.answer.text())
+    gc.freeze()  # as the app does
 
 
 if __name__ == "__main__":

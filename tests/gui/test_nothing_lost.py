@@ -114,7 +114,9 @@ def test_a_stale_result_is_marked_and_saved_with_the_studies_that_made_it(user, 
     user.choose(fields["case"].editor.picker, "normal")
     assert "both 'normal'" in fields["case"].problem.text()
     user.choose(fields["control"].editor.picker, "tumour")
-    assert user.go("explore").stale.isVisible()
+    for step in ("export", "explore"):
+        user.go(step)
+        assert user.window.stale.isVisible()
     user.window.files.save_work()
     user.wait()
     again = samesign.rerun(small.parent / "concord-results")

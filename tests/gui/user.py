@@ -47,7 +47,7 @@ class User:
 
     def wait(self):
         self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: not self.window.runner.busy, timeout=600_000)  # it may have to compile
+        self.qtbot.waitUntil(lambda: self.window.runner.idle, timeout=600_000)  # it may have to compile
 
     def click(self, widget, *answers):
         assert widget.isVisible() and widget.isEnabled()

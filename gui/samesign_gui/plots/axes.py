@@ -15,7 +15,7 @@ from samesign_gui.plots.layers import CENTRED, small_font
 from samesign_gui.theme import theme
 
 LINE, BAND, TIGHTEST = 13, 13, 7.4  # pixels; names in rows any tighter are thinned out
-LONGEST_NAME = {"left": 190, "bottom": 96}
+LONGEST_NAME = {"left": 190, "bottom": 116}
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

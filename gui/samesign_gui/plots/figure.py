@@ -13,7 +13,7 @@ from samesign_gui.plots.legend import legend
 from samesign_gui.plots.marks import Marks, heat_map, named_points, with_marks
 from samesign_gui.plots.plot import Plot
 from samesign_gui.theme import theme
-from samesign_gui.widgets import column, label, say
+from samesign_gui.widgets import as_tip, column, label, say
 from samesign_gui.wording import for_the_window
 
 LEAST_PANEL = 150  # pixels; a figure with more rows than then fit is scrolled
@@ -47,6 +47,7 @@ class FigureView(QWidget):
         self._legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(self._title, self._area, self._legend, self._caption, grow=self._area, gap=3))
         theme.changed.connect(self._lay_out)
+        theme.changed.connect(self._draw)
 
     def present(self, figure: Figure, marks: Marks, drag: str = "pan") -> None:
         """`drag` is "select" if its points are genes, or "threshold" if its rule can be moved."""
@@ -83,7 +84,7 @@ class FigureView(QWidget):
         columns = self._best_columns()
         if (columns, len(panels)) != (self._columns, len(self.plots)):
             self._arrange(columns)
-        width, hint = self._area.viewport().width() / columns, "pan"
+        width, hint = self._share_width(columns), "pan"
         for plot, panel in zip(self.plots, panels, strict=True):
             plot.describe(panel, width)
             can = self._drag == "threshold" or bool(named_points(panel))
@@ -98,6 +99,19 @@ class FigureView(QWidget):
         words = f"{for_the_window(figure.caption)} {HINTS[hint]} Double-click to see all."
         say(self._caption, "" if self._bare else words)
         self.canvas.viewport().update()
+
+    def _share_width(self, columns: int) -> float:
+        """The width of a panel's data, which is the same for all, however long the names at their left."""
+        grid = self.canvas.ci.layout
+        margins = [
+            plot.describe_side(panel) for plot, panel in zip(self.plots, self.figure.panels, strict=True)
+        ]
+        widest = [max(margins[place::columns], default=0) for place in range(columns)]
+        spare = self._area.viewport().width() - sum(widest) - grid.horizontalSpacing() * (columns - 1)
+        width = max(spare / columns, 1)
+        for place, plot in enumerate(self.plots):
+            plot.setPreferredWidth(widest[place % columns] + width)
+        return width
 
     def _best_columns(self) -> int:
         """The grid whose panels come nearest to their intended shape. A pair or a square stays one."""
@@ -126,4 +140,4 @@ class FigureView(QWidget):
 
     def _hover(self, at: QPointF) -> None:
         boxes = (plot.box for plot in self.plots if plot.box.sceneBoundingRect().contains(at))
-        QToolTip.showText(QCursor.pos(), next((box.under(at)[1] for box in boxes), ""), self)
+        QToolTip.showText(QCursor.pos(), as_tip(next((box.under(at)[1] for box in boxes), "")), self)

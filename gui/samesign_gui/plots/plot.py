@@ -14,6 +14,7 @@ from samesign_gui.plots.layers import Layers, along
 from samesign_gui.plots.marks import heat_map, ids_of, named_points, row_of
 
 NEAR = 8  # pixels
+RIGHT_MARGIN = 12
 Range = tuple[float, float]
 
 
@@ -130,19 +131,23 @@ class Plot(pg.GraphicsWidget):
         self._y.linkToView(self.box)
         self.box.addItem(self._layers, ignoreBounds=True)
         grid = pg.QtWidgets.QGraphicsGridLayout(self)
-        grid.setContentsMargins(0, 0, 12, 0)
+        grid.setContentsMargins(0, 0, RIGHT_MARGIN, 0)
         grid.setSpacing(0)
         for item, row, column in ((self._heading, 0, 1), (self._y, 1, 0), (self.box, 1, 1), (self._x, 2, 1)):
             grid.addItem(item, row, column)
         grid.setColumnStretchFactor(1, 1)
 
+    def describe_side(self, panel: Panel) -> float:
+        """Set the left axis. Return the width that is then not for data."""
+        cells = heat_map(panel)
+        self._y.describe(panel.y, 0, least=44 * bool(cells and cells.bands))
+        return self._y.maximumWidth() + RIGHT_MARGIN
+
     def describe(self, panel: Panel, width: float) -> None:
         """The zoom is kept if the axes mean what they did."""
         old, self.box.panel, cells = self.box.panel, panel, heat_map(panel)
-        bands = cells.bands if cells else ()
-        self._heading.describe(panel.title, bands)
-        self._y.describe(panel.y, 0, least=44 * bool(bands))
-        self._x.describe(panel.x, width - self._y.maximumWidth() - 12)
+        self._heading.describe(panel.title, cells.bands if cells else ())
+        self._x.describe(panel.x, width)
         alike = all((a.label, a.names) == (b.label, b.names) for a, b in ((old.x, panel.x), (old.y, panel.y)))
         if not (alike and (self.box.zoomed or self.box.held)):
             self.box.show_all()

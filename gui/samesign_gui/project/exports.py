@@ -14,21 +14,24 @@ from samesign.formats.write_xlsx import write_xlsx
 from samesign_gui.project.sheet import writing
 
 Inches = tuple[float, float]
+PRINT_DPI = 300  # what journals ask for
+PREVIEW_PIXELS = 2000  # along the longer side
 
 
-def export_figure(figure: Figure | Path, size: Inches, path: Path) -> Path:
+def export_figure(figure: Figure | Path, size: Inches, path: Path, dpi: int = PRINT_DPI) -> Path:
     """A saved run's picture is copied as it is."""
     with writing(path) as draft:
         if isinstance(figure, Path):
             shutil.copyfile(figure.with_suffix(path.suffix), draft)
         else:
-            save_figure(figure, [draft], size, dpi=300)  # what journals ask for
+            save_figure(figure, [draft], size, dpi)
     return path
 
 
 def preview(figure: Figure | Path, size: Inches) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        return export_figure(figure, size, Path(folder) / "preview.png").read_bytes()
+        dpi = min(PRINT_DPI, round(PREVIEW_PIXELS / max(size)))
+        return export_figure(figure, size, Path(folder) / "preview.png", dpi).read_bytes()
 
 
 def export_table(table: pd.DataFrame, path: Path) -> Path:

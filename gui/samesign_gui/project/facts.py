@@ -21,7 +21,7 @@ from samesign.studies.origin import Origin, Sample
 from samesign.studies.samples import Samples, join_samples, orient
 from samesign.studies.sheet import COLUMNS, Entry
 from samesign_gui.project.sheet import Row, is_set
-from samesign_gui.project.work import version_of
+from samesign_gui.project.work import version_of, versions_of
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 40
 
@@ -35,6 +35,7 @@ class Facts:
     pairs: Candidates = field(default_factory=dict)
     covariates: Candidates = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    versions: dict[Path, int] = field(default_factory=dict)  # of the files read; none until they are
 
     @property
     def is_results(self) -> bool:
@@ -52,14 +53,16 @@ def _described(path: Path, _version: int) -> FileSummary:
 
 
 def read_facts(row: Row) -> Facts:
-    facts, reading = Facts(), "data"
+    files = [cell for cell in (row["data"], row["samples"]) if isinstance(cell, Path)]
+    facts, reading = Facts(versions=versions_of(files)), "data"
     try:
-        if row["data"]:
+        if row["data"] and not row["data"].is_dir():  # a folder holds one count file a sample
             data = described(row["data"])
-            facts = Facts(data, _preview(data))
+            facts = replace(facts, data=data, preview=_preview(data))
         reading = "samples"
         if samples := _samples(row, facts.data):
-            return Facts(facts.data, facts.preview, samples, *candidates(samples.table))
+            groups, pairs, covariates = candidates(samples.table)
+            return replace(facts, samples=samples, groups=groups, pairs=pairs, covariates=covariates)
     except InputError as error:
         return replace(facts, notes=tuple(replace(note, field=reading) for note in error.notes))
     return facts

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from samesign_gui.project.work import Project, Run, Work, version_of
+from samesign_gui.project.work import Project, Run, StudyRow, Work, version_of
 
 if TYPE_CHECKING:
     from samesign_gui.project.jobs import Dropped
@@ -55,8 +55,10 @@ class Files(QObject):
         """Where to save a file with the ending of `suggested`."""
         ending, start = Path(suggested).suffix, str(Path(self._place()) / suggested)
         name = QFileDialog.getSaveFileName(self.window, title, start, f"{ending[1:].upper()} (*{ending})")[0]
-        if not name or (path := self._visited(name)).suffix.lower() == ending:
-            return path.with_suffix(ending) if name else None
+        if not name:
+            return None
+        if (path := self._visited(name)).suffix.lower() == ending:
+            return path.with_suffix(ending)
         from samesign_gui.project.sheet import unused
 
         return unused(path.parent, path.name, ending)  # the dialog did not ask about replacing that file
@@ -102,46 +104,53 @@ class Files(QObject):
         if runs := [path for path in paths if path.name == "run.json" or (path / "run.json").exists()]:
             self._replace_with(lambda: jobs().open_run(runs[0]), runs[0])
         elif paths:
-            earlier = list(self.work.project.dropped)
-            self.work.runner.start(
-                "Reading files",
-                lambda: jobs().read_dropped(paths, earlier),
-                lambda found: self._add(found, paths),
-            )
+            project = self.work.project
+            annotations = filter(None, (study.cells["annotation"] for study in project.studies))
+            earlier = [*project.dropped, *annotations]
+            self.work.runner.start("Reading files", lambda: jobs().read_dropped(paths, earlier), self._add)
 
-    def _replace_with(self, load: Callable[[], Project], path: Path | None = None) -> None:
+    def _replace_with(self, load: Callable[[], Project], path: Path | None = None, news: str = "") -> None:
         def opened(project: Project) -> None:
             if path:
                 self._remember(path)
             self.work.open(project)
+            self.told.emit(news)
 
         self.if_nothing_is_lost(lambda: self.work.runner.start("Opening", load, opened))
 
-    def _add(self, found: Dropped, paths: Sequence[Path]) -> None:
-        options = {"gene_sets": found.gene_sets} if found.gene_sets else {}
+    def _add(self, found: Dropped) -> None:
+        gene_sets, news = None, ""
+        if len(found.gene_sets) == 1:
+            gene_sets = found.gene_sets[0]
+            news = f"The gene sets of {gene_sets.name} will be scored too."
+        elif found.gene_sets:
+            news = f"{len(found.gene_sets)} files hold gene sets. Choose one of them in the Fit step."
         if sheet := found.sheet:
-            self._replace_with(lambda: _with_options(jobs().open_sheet(sheet), options), sheet)
+            self._replace_with(lambda: jobs().open_sheet(sheet, gene_sets), sheet, news)
             return
+        if gene_sets:
+            self.work.project.options["gene_sets"] = gene_sets
+            self.work.gene_sets_given.emit(gene_sets)
+        if found.studies:
+            self._add_studies(found)
+        self.told.emit(news)
+
+    def _add_studies(self, found: Dropped) -> None:
+        """A study that is here already keeps its choices, and gains only the files that it lacked."""
         project = self.work.project
-        if found.gene_sets:
-            project.options = options
-            self.work.options_given.emit()
-            self.told.emit(f"The gene sets of {found.gene_sets.name} will be scored too.")
-        if not found.studies:
-            return
-        project.dropped += paths
-        known = {str(study.cells["data"] or study.cells["study"]): study for study in project.studies}
+        project.dropped += found.files
+        known, place = {_identity(study): study for study in project.studies}, len(project.studies)
         for study in found.studies:
-            if (old := known.get(str(study.cells["data"] or study.cells["study"]))) is None:
+            if (old := known.get(_identity(study))) is None:
                 project.studies.append(study)
                 continue
             old.cells["annotation"] = old.cells["annotation"] or study.cells["annotation"]
-            if study.facts.groups and not old.facts.groups:
+            if study.facts.groups and not old.facts.groups and not old.outdated:
                 old.cells |= {name: study.cells[name] for name in ("samples", "group")}
                 old.facts = study.facts
         self.work.touch()
         self.work.set_problems(tuple(note for note in found.notes if note.level == "warning"))
-        self.work.wanted.emit(project.studies[min(len(known), len(project.studies) - 1)].cells["study"], "")
+        self.work.wanted.emit(project.studies[min(place, len(project.studies) - 1)].cells["study"], "")
 
     # Saving
 
@@ -216,6 +225,5 @@ class Files(QObject):
         return path
 
 
-def _with_options(project: Project, options: dict[str, Path]) -> Project:
-    project.options = options
-    return project
+def _identity(study: StudyRow) -> Path | str:
+    return study.cells["data"].resolve() if study.cells["data"] else study.cells["study"]

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import samesign
+from samesign.formats.recognise import plain_kind
+from samesign.formats.text import HDF5, TextFile, signature
 from samesign.formats.write import as_cell
 from samesign.jobs.concord import Concordance, present
 from samesign.jobs.example import example
@@ -17,38 +19,54 @@ from samesign.options.base import Options
 from samesign.runs.load import StoredRun
 from samesign.runs.record import REPORT
 from samesign.runs.result import Result
-from samesign.runtime.notes import InputError, Note, raise_errors
-from samesign.runtime.progress import report
-from samesign_gui.project.facts import described, read_facts
+from samesign.runtime.notes import InputError, Note, listed, raise_errors
+from samesign.runtime.parallel import map_items
+from samesign_gui.project.facts import Facts, described, read_facts
 from samesign_gui.project.live import Live
-from samesign_gui.project.sheet import FILES, Row, as_frame, draft_rows, read_rows, write_sheet, writing
-from samesign_gui.project.work import Project, Run, StudyRow, version_of
+from samesign_gui.project.sheet import FILES, as_frame, draft_rows, read_rows, write_sheet, writing
+from samesign_gui.project.work import Project, Run, StudyRow, changed, version_of, versions_of
 
 
 class Dropped(NamedTuple):
     sheet: Path | None
-    gene_sets: Path | None
+    gene_sets: list[Path]
+    files: list[Path]  # the others, if there is no sheet
     studies: list[StudyRow]
-    notes: tuple[Note, ...]
+    notes: tuple[Note, ...] = ()
 
 
 def read_dropped(paths: Sequence[Path], earlier: Sequence[Path]) -> Dropped:
-    """The `earlier` files are drafted again, since a new sample table or annotation may be theirs."""
-    kinds = {}
-    for done, path in enumerate(paths):
-        report("Reading files", done, len(paths))
-        with suppress(InputError):  # `init` says what is wrong with it
-            kinds[described(path).kind if path.is_file() else "folder"] = path
-    sheet, gene_sets = kinds.get("study sheet"), kinds.get("gene sets")
-    if sheet or list(paths) == [gene_sets]:
-        return Dropped(sheet, gene_sets, [], ())
-    rows, notes = draft_rows([*filter(Path.exists, earlier), *paths])
-    return Dropped(None, gene_sets, _with_facts(rows), notes)
+    """A folder stands for its files. `earlier` ones are drafted again: a new file may belong with them."""
+    files = []
+    for path in paths:
+        files += sorted(filter(Path.is_file, path.glob("[!.]*"))) if path.is_dir() else [path]
+    kinds = {path: _kind(path) for path in files}
+    sheets, gene_sets = ([p for p in kinds if kinds[p] == kind] for kind in ("study sheet", "gene sets"))
+    others = [path for path in kinds if path not in gene_sets]
+    if len(sheets) > 1:
+        cause = f"There are several study sheets: {listed(sheet.name for sheet in sheets)}."
+        raise InputError(Note(cause, "Open one of them."))
+    if sheets or (gene_sets and not others):
+        return Dropped(sheets[0] if sheets else None, gene_sets, [], [])
+    rows, notes = draft_rows([*filter(Path.exists, earlier), *(others or paths)])
+    facts = map_items(lambda _, row: read_facts(row), None, rows, stage="Reading the studies")
+    return Dropped(None, gene_sets, others, list(map(StudyRow, rows, facts)), notes)
 
 
-def open_sheet(path: Path) -> Project:
+def _kind(path: Path) -> str:
+    """Only a file that starts as a sheet or as gene sets do is read to its end here."""
+    with suppress(InputError):  # `init` says what is wrong with it
+        if signature(path) != HDF5 and plain_kind(TextFile(path)) in ("study sheet", "gene sets"):
+            return described(path).kind
+    return ""
+
+
+def open_sheet(path: Path, gene_sets: Path | None = None) -> Project:
+    """The studies' files are read later, by whatever needs them first."""
     rows, comments = read_rows(path)
-    return Project(_with_facts(rows), comments, sheet_path=path, sheet_version=version_of(path))
+    studies = [StudyRow(row, Facts(), outdated=True) for row in rows]
+    options = {"gene_sets": gene_sets} if gene_sets else {}
+    return Project(studies, comments, sheet_path=path, sheet_version=version_of(path), options=options)
 
 
 def open_run(folder: Path) -> Project:
@@ -75,7 +93,7 @@ def open_example(folder: Path) -> Project:
         write_gmt(gene_sets, Path(name) / "gene_sets.gmt")
         for path in Path(name).iterdir():
             path.replace(folder / path.name)
-    return replace(open_sheet(folder / "studies.tsv"), options={"gene_sets": folder / "gene_sets.gmt"})
+    return open_sheet(folder / "studies.tsv", folder / "gene_sets.gmt")
 
 
 def analyse(command: str, given: Mapping[str, Any], revision: int) -> Run:
@@ -84,7 +102,7 @@ def analyse(command: str, given: Mapping[str, Any], revision: int) -> Run:
 
 def as_run(result: Result, revision: int, sheet: Any) -> Run:
     live = Live(result) if isinstance(result, Concordance | StoredConcordance) else None
-    return Run(result, revision, sheet, live, versions={path: version_of(path) for path in result.inputs})
+    return Run(result, revision, sheet, live, versions=versions_of(result.inputs))
 
 
 def save_run(run: Run, options: Options, folder: Path) -> Path:
@@ -92,11 +110,7 @@ def save_run(run: Run, options: Options, folder: Path) -> Path:
         return Path(shutil.copytree(run.saved_to, folder))
     cause = "This input was changed or moved after the analysis, so the run could not be repeated."
     remedy = "Run it again, or export its tables and figures as they are."
-    raise_errors(
-        Note(cause, remedy, file=str(path))
-        for path, version in run.versions.items()
-        if version_of(path) != version
-    )
+    raise_errors(Note(cause, remedy, file=str(path)) for path in changed(run.versions))
     result = _at(run.result, options)
     replace(result, options=options, inputs=_inputs(result, options)).save(folder)
     return folder
@@ -148,11 +162,3 @@ def _inputs(result: Result, options: Options) -> tuple[Path, ...]:
 
 def _given(options: Options) -> dict[str, Any]:
     return {each.name: getattr(options, each.name) for each in fields(options)}
-
-
-def _with_facts(rows: Sequence[Row]) -> list[StudyRow]:
-    studies = []
-    for done, row in enumerate(rows):
-        report("Reading the studies", done, len(rows))
-        studies.append(StudyRow(row, read_facts(row)))
-    return studies

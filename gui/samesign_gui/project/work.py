@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,10 +26,24 @@ def version_of(path: Path) -> int:
     return path.stat().st_mtime_ns if path.exists() else 0
 
 
+def versions_of(paths: Iterable[Path]) -> dict[Path, int]:
+    return {path: version_of(path) for path in paths}
+
+
+def changed(versions: dict[Path, int]) -> list[Path]:
+    return [path for path, version in versions.items() if version_of(path) != version]
+
+
 @dataclass(eq=False)
 class StudyRow:
     cells: Row
     facts: Facts
+    outdated: bool = False  # its facts are not yet those of the files in its cells
+
+    @property
+    def unread(self) -> bool:
+        """As when its sheet has just been opened."""
+        return self.outdated and not (self.facts.versions or self.facts.samples)
 
 
 @dataclass(eq=False)
@@ -68,8 +84,9 @@ class Project:
 class Work(QObject):
     replaced = Signal()  # another project was opened
     studies_changed = Signal()
+    study_read = Signal(object)
     problems_changed = Signal()
-    options_given = Signal()
+    gene_sets_given = Signal(object)
     run_added = Signal(object)
     saved_changed = Signal()
     wanted = Signal(str, str)  # the user asks to see this study's field, or with no study this option
@@ -88,7 +105,31 @@ class Work(QObject):
         return next(reversed(self.project.runs.values()))
 
     def is_stale(self, run: Run) -> bool:
-        return run.revision < 0 or (run.sheet is not None and run.revision != self.project.revision)
+        """Whether the studies have changed since it was made, here or in their files."""
+        edited = run.sheet is not None and run.revision != self.project.revision
+        return edited or run.revision < 0 or bool(changed(run.versions))
+
+    def read_studies(self) -> None:
+        """Learn what the studies' files hold, one by one, while there is nothing else to do."""
+        from samesign_gui.project.facts import read_facts
+
+        due = [study for study in self.project.studies if study.outdated or changed(study.facts.versions)]
+        if due and not self.runner.busy:
+            study = due[0]
+            work = partial(read_facts, dict(study.cells))
+            self.runner.start_in_background(work, partial(self._learn, study), partial(self._give_up, study))
+
+    def _give_up(self, study: StudyRow, error: Exception) -> None:
+        """Without this, it would be tried again as soon as the message was closed."""
+        from samesign_gui.project.facts import Facts
+
+        self._learn(study, Facts(notes=(Note("It could not be read.", field="data"),)))
+        self.runner.failed.emit(error)
+
+    def _learn(self, study: StudyRow, facts: Facts) -> None:
+        study.facts, study.outdated = facts, False
+        self.study_read.emit(study)
+        self.read_studies()
 
     def open(self, project: Project) -> None:
         self.project = project

@@ -20,33 +20,34 @@ MOST_COLOURS = 12
 class CheckExplorer(Explorer):
     def build(self) -> None:
         """The sample maps can be coloured by any column that could be a batch."""
-        facts = {study.cells["study"]: study.facts for study in self.work.project.studies}
-        self._samples = {name: each.samples for name, each in facts.items() if each.samples}
-        headings = [
-            heading
-            for each in facts.values()
-            for heading, labels in each.covariates.items()
-            if len(labels) <= MOST_COLOURS and heading != "group"
-        ]
-        if (maps := self.drawings.get("pca")) and headings:
-            self.colouring = Picker({"": "case and control"} | {heading: heading for heading in headings})
+        if maps := self.drawings.get("pca"):
+            self.colouring = Picker()
             self.colouring.setMinimumContentsLength(18)
-            self.colouring.currentIndexChanged.connect(lambda: self.redraw("pca"))
+            self.colouring.activated.connect(lambda: self.redraw("pca"))
+            self._offer_columns()
+            self.work.study_read.connect(self._offer_columns)
             tools = holder(row(label("Colour by", wrap=False), self.colouring, None))
             self.drawings["pca"] = Drawing(lambda: self._recoloured(maps.make()), tools=tools)
+
+    def _offer_columns(self) -> None:
+        headings = {
+            heading: heading
+            for study in self.work.project.studies
+            for heading, labels in study.facts.covariates.items()
+            if len(labels) <= MOST_COLOURS and heading != "group"
+        }
+        self.colouring.offer({"": "case and control"} | headings, self.colouring.currentData())
 
     def _recoloured(self, maps: Any) -> Figure:
         if not (heading := self.colouring.currentData()):
             return maps
         panels, colours = [], dict[str, int]()
+        described = {study.cells["study"]: study.facts.samples for study in self.work.project.studies}
         for panel in maps.panels:
             spots = pd.concat(pd.DataFrame({"x": each.x, "y": each.y}, each.ids) for each in panel.layers)
-            samples = self._samples.get(panel.title)
-            labels = (
-                dict(zip(samples.names, samples.table.columns.get(heading, ()), strict=False))
-                if samples
-                else {}
-            )
+            labels = {}
+            if (samples := described.get(panel.title)) and heading in samples.table.columns:
+                labels = dict(zip(samples.names, samples.table.columns[heading], strict=True))
             layers = [
                 Points(
                     own["x"],
@@ -70,29 +71,22 @@ class CheckStep(QWidget):
     def __init__(self, work: Work) -> None:
         super().__init__()
         self._work, self._body = work, column()
-        self._checked: object = None  # the project and revision whose check is shown
+        self._checking: int | None = None  # the revision of the studies that is being checked
         self.explorer: Explorer | None = None
         self.setLayout(self._body)
+        work.runner.busy_changed.connect(self._notice_cancel)
 
     def enter(self) -> None:
-        project = self._work.project
-        if self._checked != (project, project.revision):
+        """After an error it checks again, since the remedy may lie in a file that could not be read."""
+        run = self.explorer.run if self.explorer else None
+        holds = run and not self._work.is_stale(run) and all(n.level != "error" for n in run.result.notes)
+        if not holds and self._checking != self._work.project.revision:
             self._check()
 
     def _check(self) -> None:
-        project, sheet = self._work.project, self._work.sheet()
-        revision, self.explorer = project.revision, None
-        words = label("Reading and testing every study…", "title", wrap=False)
-        self._show(
-            holder(
-                column(
-                    None,
-                    row(None, words, None),
-                    row(None, button("Start again", self._again, "link"), None),
-                    None,
-                )
-            )
-        )
+        sheet, revision = self._work.sheet(), self._work.project.revision
+        self._say("Reading and testing every study…")
+        self._checking, self.explorer = revision, None
         self._work.runner.start(
             "Checking the studies",
             lambda: jobs().analyse("check", {"sheet": sheet}, revision),
@@ -100,30 +94,31 @@ class CheckStep(QWidget):
             self._failed,
         )
 
-    def _again(self) -> None:
-        self._work.runner.cancel()
-        self._check()
+    def _notice_cancel(self, busy: bool) -> None:
+        if self._checking is not None and not busy:
+            self._checking = None
+            self._say("The check was stopped.", button("Check again", self._check, "primary"))
 
     def _done(self, run: Run) -> None:
-        self.explorer = CheckExplorer(run, self._work)
+        self._checking, self.explorer = None, CheckExplorer(run, self._work)
         self._show(self.explorer)
         if not self._work.is_stale(run):
             self._work.set_problems(run.result.notes)
-            if not any(note.level == "error" for note in run.result.notes):  # a file may be mended outside
-                self._checked = (self._work.project, run.revision)
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, InputError):
             self._work.runner.failed.emit(error)
             return
+        self._checking = None
         notes = NotesView(self._work)
         notes.present(error.notes)
-        self._show(
-            holder(
-                column(label("No study can be used yet.", "title"), body := card(column(notes)), grow=body)
-            )
-        )
+        body = card(column(notes))
+        self._show(holder(column(label("No study can be used yet.", "title"), body, grow=body)))
         self._work.set_problems(error.notes)
+
+    def _say(self, words: str, *below: QWidget) -> None:
+        lines = (row(None, part, None) for part in (label(words, "title", wrap=False), *below))
+        self._show(holder(column(None, *lines, None)))
 
     def _show(self, content: QWidget) -> None:
         empty(self._body)

@@ -6,19 +6,15 @@ from samesign_gui.project.work import Run, Work
 from samesign_gui.views.concordance import ConcordanceExplorer
 from samesign_gui.views.explorer import Explorer
 from samesign_gui.views.merge import MergeExplorer
-from samesign_gui.widgets import column, label, say
-
-STALE = (
-    "These results are from before the studies or their files changed. Run the analysis again to update them."
-)
+from samesign_gui.widgets import column
 
 
 class ExploreStep(QWidget):
     def __init__(self, work: Work) -> None:
         super().__init__()
-        self._work, self._stack, self.stale = work, QStackedWidget(), label(style="banner")
+        self._work, self._stack = work, QStackedWidget()
         self._explorers: dict[str, Explorer] = {}
-        self.setLayout(column(self.stale, self._stack, grow=self._stack))
+        self.setLayout(column(self._stack))
 
     @property
     def explorer(self) -> Explorer:
@@ -34,7 +30,6 @@ class ExploreStep(QWidget):
 
     def enter(self) -> None:
         self._stack.setCurrentWidget(self.explorer)
-        say(self.stale, STALE * self._work.is_stale(self._work.current))
 
 
 def _kind(run: Run) -> type[Explorer]:

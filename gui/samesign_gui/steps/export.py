@@ -29,7 +29,7 @@ class ExportStep(QWidget):
     def __init__(self, work: Work, files: Files, explorer: Callable[[], Explorer]) -> None:
         super().__init__()
         self._work, self._files, self._explorer = work, files, explorer
-        self.buttons: dict[str, Any] = {}
+        self.buttons: dict[str, QWidget] = {}
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._draw_preview)
         self.methods, self.command = QPlainTextEdit(readOnly=True), QPlainTextEdit(readOnly=True)
@@ -90,15 +90,14 @@ class ExportStep(QWidget):
             for ending in ("pdf", "svg", "png")
         ]
         numbers = self._button("plotted", "Save the plotted numbers…", self._save_plotted, "link")
-        head = row(label("Figure", "title", wrap=False), self.figure, self.marked, None, wide, tall, gap=14)
-        return card(column(head, self.preview, self._about, row(*saves, None, numbers), grow=self.preview))
+        head = row(label("Figure", "title", wrap=False), self.figure, None, wide, tall, gap=14)
+        about = row(self._about, self.marked, grow=self._about)
+        return card(column(head, self.preview, about, row(*saves, None, numbers), grow=self.preview))
 
     def _seen(self) -> tuple[Figure | Path, exports.Inches]:
         wide, tall = (box.value() / MM_AN_INCH for box in self.sizes)
-        return self._explorer().figure_as_seen(self.figure.currentData(), marked=self.marked.isChecked()), (
-            wide,
-            tall,
-        )
+        figure = self._explorer().figure_as_seen(self.figure.currentData(), marked=self.marked.isChecked())
+        return figure, (wide, tall)
 
     def _choose_figure(self) -> None:
         figure = self._seen()[0] if self.figure.count() else None

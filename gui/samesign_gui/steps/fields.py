@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from samesign.runtime.notes import Note
-from samesign_gui.widgets import Picker, button, column, empty, having, label, row, say
+from samesign_gui.widgets import Picker, as_caption, as_tip, button, column, empty, having, label, row, say
 from samesign_gui.wording import note_text
 
 
@@ -56,8 +56,11 @@ class ChoiceEditor(Editor):
             line.setPlaceholderText(hint)
 
     def value(self) -> str:
-        place = self.picker.findText(text := self.picker.currentText())
-        return text.strip() if place < 0 else self.picker.itemData(place)
+        """Typing on after a choice, as in 'tumour (12)|metastasis', keeps the value of that choice."""
+        values = {self.picker.itemText(at): self.picker.itemData(at) for at in range(self.picker.count())}
+        if (text := self.picker.currentText()) in values:
+            return values[text]
+        return "|".join(values.get(part.strip(), part.strip()) for part in text.split("|"))
 
     def set_value(self, value: Any) -> None:
         self.picker.choose(value)
@@ -93,7 +96,10 @@ class TicksEditor(Editor):
 
     def offer(self, choices: Mapping[str, str]) -> None:
         empty(self._grid)
-        self.boxes = {value: having(QCheckBox(words[:30]), toolTip=words) for value, words in choices.items()}
+        self.boxes = {
+            value: having(QCheckBox(as_caption(words[:30])), toolTip=as_tip(words))
+            for value, words in choices.items()
+        }
         for place, (value, box) in enumerate(self.boxes.items()):
             self._grid.addWidget(box, *divmod(place, self._across))
             box.clicked.connect(lambda on, value=value: self._tick(value, on))
@@ -139,7 +145,7 @@ class PathEditor(Editor):
         in_window = hasattr(value, "iloc")
         self.line.setText("The table shown under Samples" if in_window else ", ".join(p.name for p in paths))
         self.line.setCursorPosition(0)
-        self.line.setToolTip("\n".join(map(str, paths)))
+        self.line.setToolTip(as_tip("\n".join(map(str, paths))))
         self._clear.setVisible(bool(self.line.text()))
 
 
@@ -157,10 +163,9 @@ class Field(QWidget):
 
     def show_problems(self, notes: Iterable[Note]) -> None:
         say(self.problem, " ".join(dict.fromkeys(map(note_text, notes))))
-        if (inner := self.editor.focusProxy()) and bool(inner.property("faulty")) != bool(
-            self.problem.text()
-        ):
-            inner.setProperty("faulty", bool(self.problem.text()))
+        inner, faulty = self.editor.focusProxy(), bool(self.problem.text())
+        if inner and bool(inner.property("faulty")) != faulty:
+            inner.setProperty("faulty", faulty)
             inner.style().unpolish(inner)
             inner.style().polish(inner)
 

@@ -1,7 +1,10 @@
 """Step 3: choose an analysis, and run it."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from samesign.options.base import SheetOptions
 from samesign.options.commands import COMMANDS
 from samesign.runtime.notes import InputError, listed
 from samesign_gui.project.files import Files, jobs
@@ -47,7 +50,7 @@ class FitStep(QWidget):
         self.setLayout(layout := row(choices, main, None))
         layout.setStretch(1, 1000)
         work.runner.busy_changed.connect(self._set_busy)
-        work.options_given.connect(self._fill)
+        work.gene_sets_given.connect(self._use_gene_sets)
         self._set_busy(work.runner.busy)
 
     @property
@@ -61,7 +64,7 @@ class FitStep(QWidget):
             self._slot.addWidget(form)
             form.offer_studies([study.cells["study"] for study in self._work.project.studies])
             project = self._work.project
-            same = self.command in project.runs or len(project.options) == 1
+            same = self.command in project.runs
             form.fill({name: value for name, value in project.options.items() if same or name == "gene_sets"})
         return self._forms[self.command]
 
@@ -72,7 +75,9 @@ class FitStep(QWidget):
             form.setVisible(form is shown)
         self._title.setText(self.list.currentItem().text())
         self._about.setText(COMMANDS[self.command].__doc__ or "")
-        tables = [study.cells["study"] for study in studies if study.facts.is_results]
+        tables = [
+            study.cells["study"] for study in studies if study.facts.is_results or study.cells["positive"]
+        ]
         lacking = bool(tables) and self.command in NEED_SAMPLES
         say(self._left_out, f"Left out, for lack of samples: {listed(tables)}." * lacking)
         self.problems.hide()
@@ -87,7 +92,7 @@ class FitStep(QWidget):
         if self._work.runner.busy:
             return
         command, given, revision = self.command, self.form.values(), self._work.project.revision
-        if "without" in self.form.fields and not given.get("z"):
+        if issubclass(COMMANDS[command], SheetOptions) and not given.get("z"):
             given["sheet"] = self._work.sheet()
         self.form.show_problems([])
         self.outcome.setText(COMPILING)
@@ -96,9 +101,9 @@ class FitStep(QWidget):
             "Starting", lambda: jobs().analyse(command, given, revision), self._work.add_run, self._failed
         )
 
-    def _fill(self) -> None:
+    def _use_gene_sets(self, path: Path) -> None:
         for form in self._forms.values():
-            form.fill(self._work.project.options)
+            form.fill({"gene_sets": path})
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, InputError) or not self.isVisible():

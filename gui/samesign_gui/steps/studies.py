@@ -1,5 +1,6 @@
 """Step 1: the studies, and what "up" means in each."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QWidget
 
 from samesign.runtime.notes import Note, counted
-from samesign_gui.project.facts import Facts, contrast, read_facts
+from samesign_gui.project.facts import contrast
 from samesign_gui.project.files import Files
 from samesign_gui.project.sheet import is_set
 from samesign_gui.project.work import StudyRow, Work
-from samesign_gui.steps.study_form import SCALES, StudyForm, to_do
+from samesign_gui.steps.study_form import READING, SCALES, StudyForm, to_do
 from samesign_gui.theme import theme
 from samesign_gui.views.table import fit_columns, plain_table
 from samesign_gui.views.table_model import TableModel
@@ -55,12 +56,14 @@ class StudiesStep(QWidget):
     def __init__(self, work: Work, files: Files) -> None:
         super().__init__()
         self._work, self._place = work, 0
+        self._typed = False  # whether the sample table on screen is the study's own, as just edited
         self.list, self._overview = plain_table(), Overview("")
         self.list.setModel(self._overview)
         self.list.horizontalHeader().setStretchLastSection(True)
         self.list.selectionModel().currentRowChanged.connect(lambda now: self._select(now.row()))
         self.form, self._title, self._notes = StudyForm(files), label(style="title"), label(style="banner")
         self.form.edited.connect(self._edit)
+        self.form.swapped.connect(self._swap)
         tools = row(
             self._title,
             button("Add files…", files.choose_files, tip="Or drop them anywhere on the window"),
@@ -72,6 +75,7 @@ class StudiesStep(QWidget):
         body = split(card(column(self.list)), lower, 0.37, stacked=True)
         self.setLayout(column(tools, self._notes, body, grow=body))
         work.problems_changed.connect(self._update)
+        work.study_read.connect(self._learn)
 
     @property
     def study(self) -> StudyRow:
@@ -105,7 +109,7 @@ class StudiesStep(QWidget):
             self._present()
 
     def _present(self) -> None:
-        facts = self.study.facts
+        facts, self._typed = self.study.facts, False
         self.form.present(self.study)
         samples = pd.DataFrame(facts.samples.table.columns if facts.samples else {})
         for view, model, table in zip(
@@ -129,11 +133,9 @@ class StudiesStep(QWidget):
         self.list.horizontalHeader().setSectionResizeMode(lines.shape[1] - 1, QHeaderView.ResizeMode.Stretch)
         self.list.selectRow(self._place)
         waiting = int(lines["Up is"].str.startswith("▲").sum())
-        state = (
-            f"{waiting} still need{'s' * (waiting == 1)} you"
-            if waiting
-            else "check that “up” means the same in each"
-        )
+        state = "check that “up” means the same in each"
+        if waiting:
+            state = f"{waiting} still need{'s' * (waiting == 1)} you"
         self._title.setText(f"{counted(len(studies), 'study', 'studies')}: {state}")
         general = [note for note in problems if not note.study and note.level != "info" and note.file]
         say(self._notes, " ".join(map(note_text, general[:3])))
@@ -146,16 +148,19 @@ class StudiesStep(QWidget):
         self.form.present(study, but=name if isinstance(value, str) else "")
         self._update()
         if name in ("data", "samples"):
-            cells, typed = dict(study.cells), isinstance(value, pd.DataFrame)
-            self._work.runner.start(
-                "Reading the study", lambda: read_facts(cells), lambda facts: self._learn(study, facts, typed)
-            )
+            study.outdated, self._typed = True, isinstance(value, pd.DataFrame)
+        self._work.read_studies()
 
-    def _learn(self, study: StudyRow, facts: Facts, typed: bool) -> None:
-        study.facts = facts
-        if not self._work.project.studies or study is not self.study:
+    def _swap(self) -> None:
+        cells = self.study.cells
+        cells["case"], cells["control"] = cells["control"], cells["case"]
+        self._work.touch()
+        self._present()
+
+    def _learn(self, study: StudyRow) -> None:
+        if study not in self._work.project.studies[self._place : self._place + 1]:
             self._update()
-        elif typed:  # the table on screen is already right, and may be being typed in
+        elif self._typed:  # the user may be in its next cell by now
             self.form.present(study)
             self._update()
         else:
@@ -165,14 +170,14 @@ class StudiesStep(QWidget):
         studies, name = self._work.project.studies, self.study.cells["study"]
         while name in [each.cells["study"] for each in studies]:
             name += "_2"
-        studies.append(StudyRow(self.study.cells | {"study": name}, self.study.facts))
+        studies.append(replace(self.study, cells=self.study.cells | {"study": name}))
         self._work.touch()
         self._select(len(studies) - 1)
 
     def _remove(self) -> None:
         project = self._work.project
         gone = project.studies.pop(self._place).cells["data"]
-        project.dropped = [path for path in project.dropped if gone and path not in (gone, gone.parent)]
+        project.dropped = [path for path in project.dropped if gone and path.resolve() != gone.resolve()]
         self._work.touch()
         if project.studies:
             self.enter()
@@ -181,15 +186,14 @@ class StudiesStep(QWidget):
 def _line(study: StudyRow, notes: list[Note]) -> dict[str, str]:
     cells, facts, data = study.cells, study.facts, study.facts.data
     words, own = contrast(cells, facts)
+    scale = cells["scale"] or (data.scale if data else "counts" * bool(facts.samples))
     if errors := [note for note in (*own, *notes) if note.level == "error"]:
         words = f"▲ {errors[0].cause}"
     design = ["paired"] * bool(cells["pair"]) + [f"for {cells['covariates']}"] * bool(cells["covariates"])
-    return {
+    line = {
         "Study": cells["study"],
         "Format": data.format if data else "count files" * bool(facts.samples),
-        "Values": "published results"
-        if facts.is_results
-        else SCALES.get(cells["scale"] or (data.scale if data else ""), "unclear"),
+        "Values": "published results" if facts.is_results else SCALES.get(scale, scale or "unclear"),
         "Ids": data.id_kind + ", annotated" * is_set(cells["annotation"]) if data else "",
         "Rows": f"{data.gene_count:,}" if data else "",
         "Samples": str(len(facts.samples.names)) if facts.samples else "none",
@@ -197,3 +201,4 @@ def _line(study: StudyRow, notes: list[Note]) -> dict[str, str]:
         or ("unpaired, but looks paired" if facts.pairs else "unpaired" * bool(facts.samples)),
         "Up is": words or f"▲ {to_do(study)}",
     }
+    return dict.fromkeys(line, "") | {"Study": cells["study"], "Up is": READING} if study.unread else line

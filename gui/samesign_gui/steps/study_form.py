@@ -21,10 +21,11 @@ from samesign_gui.steps.fields import (
     TextEditor,
     TicksEditor,
 )
-from samesign_gui.widgets import column, label, say, scrolled
+from samesign_gui.widgets import button, column, label, row, say, scrolled
 from samesign_gui.wording import note_text, title_of
 
 SCALES = {"log": "log values", "linear": "linear values", "counts": "read counts", "as-is": "as they are"}
+READING = "reading its files…"
 HELP = {
     "group": "The column of the sample table that says which group each sample is in.",
     "case": "“Up” means higher in this group. To pool two labels, type a|b.",
@@ -50,6 +51,7 @@ FOLDED = ("study", "data", "samples", "subset", "order", "annotation_column", "c
 
 class StudyForm(QWidget):
     edited = Signal(str, object)
+    swapped = Signal()
 
     def __init__(self, files: Files) -> None:
         super().__init__()
@@ -61,12 +63,15 @@ class StudyForm(QWidget):
         self._main = Grid(field for name, field in self.fields.items() if name not in FOLDED)
         self.fold = Fold("Name, files and more", Grid(self.fields[name] for name in FOLDED))
         self._area = scrolled(column(self._problems, self._main, self.fold, None))
-        self.setLayout(column(self.contrast, self._area))
+        self.swap = button("Swap case and control", self.swapped.emit, "link")
+        self.setLayout(column(row(self.contrast, self.swap, grow=self.contrast), self._area))
 
     def present(self, study: StudyRow, but: str = "") -> None:
         """Fill every field `but` the one being typed in."""
         self._study, cells = study, study.cells
         offers = _offers(study)
+        self.setEnabled(not study.unread)
+        self.swap.setVisible(bool(cells["case"] and cells["control"]))
         for name, field in self.fields.items():
             if name == but:
                 continue
@@ -113,6 +118,8 @@ class StudyForm(QWidget):
 def to_do(study: StudyRow) -> str:
     """What is still needed before "up" has a meaning."""
     cells, facts = study.cells, study.facts
+    if study.unread:
+        return READING
     if facts.notes:
         return "a file cannot be read"
     if facts.is_results:

@@ -32,7 +32,7 @@ class Welcome(QWidget):
         hero = label("Which genes move the same way in every study?", "hero")
         saved = row(None, button("Open saved results…", files.choose_run, "link"), None)
         middle = holder(column(icon, hero, drop, saved, self._recent, gap=14))
-        middle.setFixedWidth(700)
+        middle.setFixedWidth(780)
         for words in middle.findChildren(QLabel):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(None, row(None, middle, None), None))

@@ -16,6 +16,7 @@ from samesign.runs.load import StoredRun
 from samesign_gui.plots.figure import FigureView
 from samesign_gui.plots.marks import Marks, ids_of, named_points
 from samesign_gui.project.work import Run, Work
+from samesign_gui.theme import theme
 from samesign_gui.views.notes import NotesView
 from samesign_gui.views.picture import Picture
 from samesign_gui.views.table import TableView
@@ -60,6 +61,7 @@ class Explorer(QWidget):
         self.build()
         self._lay_out()
         self.refresh()
+        theme.changed.connect(self._show_verdict)
         if self.gene_view and (genes := self.gene_table()) and genes.model.rowCount():
             self.pick(genes.model.words(0, 0))
 
@@ -135,8 +137,7 @@ class Explorer(QWidget):
         self.describe()
         self._show_table()
         self._show_figure()
-        if self.gene_view and self.marks.gene:
-            self.gene_words.setText(self.gene_verdict(self.marks.gene))
+        self._show_verdict()
 
     def redraw(self, *figures: str) -> None:
         self._fresh -= {view for name, view in self._figure_views.items() if name in figures}
@@ -147,8 +148,8 @@ class Explorer(QWidget):
         for name, view in self._table_views.items():
             if self._has_genes(name):
                 view.point_at(gene)
+        self._show_verdict()
         if self.gene_view:
-            self.gene_words.setText(self.gene_verdict(gene))
             self.gene_view.present(self.gene_figure(gene), Marks())
         self._show_figure()
 
@@ -173,6 +174,10 @@ class Explorer(QWidget):
     def _click(self, name: str) -> None:
         if (view := self.gene_table()) and name in view.model.table.index:
             self.pick(name)
+
+    def _show_verdict(self) -> None:
+        if self.gene_view and self.marks.gene:
+            self.gene_words.setText(self.gene_verdict(self.marks.gene))
 
     def _show_table(self) -> None:
         name = self.table_tabs.current
@@ -217,23 +222,12 @@ class Explorer(QWidget):
         self.figure_tabs.chosen.connect(self._show_figure)
         body: QWidget = card(column(self.table_tabs, self._left, grow=self._left, gap=6))
         if self.gene_view:
-            body = split(
-                body,
-                card(column(self.gene_words, self.gene_view, grow=self.gene_view, gap=2)),
-                0.55,
-                stacked=True,
-            )
+            gene = card(column(self.gene_words, self.gene_view, grow=self.gene_view, gap=2))
+            body = split(body, gene, 0.55, stacked=True)
         if self.drawings:
             tools = [drawing.tools for drawing in self.drawings.values() if drawing.tools]
-            right = card(
-                column(
-                    row(self.figure_tabs, self.unmark, grow=self.figure_tabs),
-                    *tools,
-                    self._right,
-                    grow=self._right,
-                    gap=6,
-                )
-            )
+            head = row(self.figure_tabs, self.unmark, grow=self.figure_tabs)
+            right = card(column(head, *tools, self._right, grow=self._right, gap=6))
             body = split(body, right, 0.45)
         self.setLayout(column(self.answer, self.controls, body, grow=body))
 

@@ -85,8 +85,8 @@ class TableView(QWidget):
         self._arrange()
         if self.model.headings != headings:
             self.showing.setVisible("call" in table)
-            noun = {"gene": "genes", "set": "gene sets"}.get(self.model.headings[0], "rows")
-            self.search.setPlaceholderText(f"Search {len(table):,} {noun}, or paste a list")
+            noun = {"gene": "gene", "set": "gene set"}.get(self.model.headings[0], "row")
+            self.search.setPlaceholderText(f"Search {counted(len(table), noun)}, or paste a list")
             if {"call", "effect"} <= set(table):  # the size of a change belongs beside its call
                 header = self.view.horizontalHeader()
                 header.moveSection(header.visualIndex(self.model.headings.index("effect")), 2)
@@ -150,7 +150,7 @@ class TableView(QWidget):
         if 0 <= place < self.model.columnCount():
             keys = self.model.values(place)
             if keys.dtype.kind not in "fi":
-                keys = np.argsort(np.argsort(keys.astype(str), kind="stable")) if not place else _codes(keys)
+                keys = pd.factorize(keys, sort=True)[0]
             rows = rows[np.argsort(-keys[rows] if falling else keys[rows], kind="stable")]
         self.model.set_rows(rows)
         self._light_current(scroll=False)
@@ -177,7 +177,3 @@ class TableView(QWidget):
         if index.isValid() and (name := str(self._names[self.model.rows[index.row()]])) != self.current:
             self.current = name
             self.picked.emit(name)
-
-
-def _codes(texts: np.ndarray) -> np.ndarray:
-    return pd.factorize(texts, sort=True)[0]

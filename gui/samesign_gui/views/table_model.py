@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from samesign.report.glossary import explain
 from samesign_gui.theme import theme
+from samesign_gui.widgets import as_tip
 from samesign_gui.wording import heading_of
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -23,6 +24,8 @@ CALLS = {"up": "▲ up", "down": "▼ down", "mixed": "◆ mixed", "none": "–"
 def cell_words(value: Any) -> str:
     if pd.isna(value):
         return ""
+    if isinstance(value, np.integer):
+        return f"{value:,}"
     if not isinstance(value, float):
         return str(value)
     size = abs(value)
@@ -79,7 +82,7 @@ class TableModel(QAbstractTableModel):
         if role == _ALIGN:
             return self._side(index.column())
         if role == _TIP:
-            return str(self.values(index.column())[self.rows[index.row()]])
+            return as_tip(str(self.values(index.column())[self.rows[index.row()]]))
         if role == _INK and self.headings[index.column()] == "call":
             call = self.values(index.column())[self.rows[index.row()]]
             return QColor(theme.of_data(call) if call in ("up", "down", "mixed") else theme["quiet"])
@@ -91,7 +94,7 @@ class TableModel(QAbstractTableModel):
         if role == _DISPLAY:
             return heading_of(self.name, self.headings[section])
         if role == _TIP:
-            return explain(self.name, self.headings[section])
+            return as_tip(explain(self.name, self.headings[section]))
         return self._side(section) if role == _ALIGN else None
 
     def _side(self, column: int) -> Qt.AlignmentFlag:

@@ -26,7 +26,7 @@ class Thresholds(QWidget):
         self.required.setToolTip(
             "A gene is called if it truly moves the same way in at least this many studies."
         )
-        self.effect = QDoubleSpinBox(maximum=100, singleStep=0.25, value=options.min_effect)
+        self.effect = QDoubleSpinBox(decimals=3, maximum=100, singleStep=0.25, value=options.min_effect)
         self.effect.setSpecialValueText("any")
         self.effect.setToolTip(f"Call only genes whose pooled {live.evidence.effect_unit} is at least this.")
         self.effect.setEnabled(live.evidence.has_effects)

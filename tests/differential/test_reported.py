@@ -39,8 +39,7 @@ def test_se_comes_from_the_p_value_when_there_is_no_statistic():
     assert_allclose(score_study(table_of(effect=[-1.959964, 0], p=[0.05, 1])).se, [1, np.nan], rtol=1e-6)
 
 
-def test_a_table_without_p_values_uses_its_statistic_and_warns():
+def test_a_table_without_p_values_uses_its_statistic():
     for columns in ({"statistic": [3, -2]}, {"statistic": [9, 4]}, {"se": [1 / 3, 1 / 2]}):
         scores = score_study(table_of(effect=[1, -1], **columns))
         assert_allclose(scores.z, [3, -2])
-        assert [note.level for note in scores.notes] == ["warning"]

@@ -151,3 +151,21 @@ def test_affymetrix_gene_assignments(bench):
 def test_ids_from_gff_files_and_with_their_entrez_number(bench):
     study = bench.study("gene a b c d; gene:ENSG00000141510 8 10 4 6; EGFR~(1956) 1 2 3 4", FOUR)
     assert list(study.genes) == ["ENSG00000141510", "EGFR"]
+
+
+@pytest.mark.parametrize("heading", [None, "ID", "gene"])
+def test_row_numbers_are_no_genes(bench, heading):
+    numbered = noise().set_axis(pd.Index(range(1, 401), name=heading))
+    for frame in (numbered, numbered.sample(frac=0.6, random_state=0)):
+        assert "rows are numbered" in bench.error(bench.raw(frame.to_csv()), SIX)
+    path = bench.raw(numbered.to_csv())
+    entrez = pd.DataFrame({"GeneID": np.arange(400) ** 2, "Symbol": noise().index})
+    assert "rows are numbered" in bench.error(path, SIX, annotation=entrez)
+    platform = entrez.assign(ID=numbered.index)
+    assert bench.study(path, SIX, annotation=platform).genes.equals(noise().index)
+    assert bench.study(path, SIX, annotation_column=heading or "column 1").genes[0] == "1"
+
+
+def test_genes_beside_row_numbers_are_used(bench):
+    frame = noise().reset_index().set_axis(pd.Index(range(1, 401), name="ID"))
+    assert bench.study(bench.raw(frame.to_csv()), SIX).genes.equals(noise().index)

@@ -73,7 +73,7 @@ def test_one_count_file_a_sample(bench):
         ("lung_gsea", 2863, ["as-is"] * 3),
         ("lung_parmigiani", 3171, ["log"] * 3),
         ("leukemia", 1134, ["log", "log", "as-is"]),
-        ("breast", 254, ["log"] * 3),
+        ("breast", 254, ["log", "as-is", "log"]),
         ("tcga_paired", 3556, ["log"] * 11),
         ("crc_rnaseq", 13650, ["counts"] * 3 + ["log"]),
     ],

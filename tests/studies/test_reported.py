@@ -4,8 +4,6 @@ import pytest
 from scipy.special import ndtr
 from scipy.stats import false_discovery_control
 
-from studies.making import told
-
 TABLE = "gene log2FoldChange stat pvalue; G1 5 40 0; G2 -6 -45 0; G3 2 9.336 1e-20"
 
 
@@ -85,14 +83,29 @@ def test_p_values_that_are_not_raw_and_two_sided_are_refused(bench):
     assert "is adjusted" in bench.error(table.assign(padj=adjusted), positive="tumour", columns="p=padj")
 
 
-def test_adjusted_p_values_with_no_statistic_show_by_their_ties(bench):
-    def warnings(change):
-        table = complete(strength=1.5)
-        table["P.Value"] = change(table["P.Value"])
-        return told(bench.load({"data": table, "positive": "tumour"}), "warning")
+@pytest.mark.parametrize("digits", [2, 3, 16])
+@pytest.mark.parametrize("strength", [1.2, 1.5, 2])
+def test_an_fdr_headed_as_p_is_refused_even_with_no_statistic(bench, strength, digits):
+    raw = complete(strength=strength)
+    adjusted = raw.assign(**{"P.Value": false_discovery_control(raw["P.Value"])}).round({"P.Value": digits})
+    assert "look adjusted" in bench.error(adjusted, positive="tumour")
+    assert len(bench.study(adjusted, positive="tumour", columns="p=P.Value").genes) == 2000
+    assert len(bench.study(raw.round({"P.Value": digits}), positive="tumour").genes) == 2000
 
-    assert "as adjusted p-values do" in warnings(false_discovery_control)
-    assert not warnings(lambda p: p.round(2))
+
+def test_swapped_headings_of_p_and_fdr(bench):
+    table = complete(150, 3).assign(p=lambda table: false_discovery_control(table["P.Value"]))
+    assert "were swapped" in bench.error(table.rename(columns={"P.Value": "FDR"}), positive="tumour")
+
+
+def test_a_t_without_p_values_needs_its_degrees_of_freedom(bench):
+    table = "gene logFC t; G1 2 2.776445; G2 -1 -0.5"
+    assert "df=N" in bench.error(table, positive="tumour")
+    assert bench.study(table, positive="tumour", columns="df=4").p[0] == pytest.approx(0.05)
+    assert bench.study(table, positive="tumour", columns="df=inf").p[1] == pytest.approx(2 * ndtr(-0.5))
+    own = bench.study("gene logFC t df; G1 2 2.776445 4; G2 -1 -2.228139 10", positive="tumour")
+    assert own.p == pytest.approx([0.05, 0.05])
+    assert bench.study(table.replace(" t;", " z;"), positive="tumour").statistic[1] == -0.5
 
 
 def test_stacked_comparisons_need_a_subset(bench):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from samesign.formats.recognise import read_data
 from samesign.studies.scale import guess_scale
 from studies.making import SIX, effect, noise, told
 
@@ -15,7 +16,8 @@ COUNTS = RNG.poisson(EXPECTED).astype(float)
     ("values", "scale"),
     [
         (LOGS, "log"),
-        (RATIOS, "log"),
+        (RATIOS, "as-is"),
+        (RATIOS * 3, "log"),
         (LOGS + 22, "log"),
         (np.log2(COUNTS + 1), "log"),
         (2**LOGS, "linear"),
@@ -42,7 +44,7 @@ def test_linear_values_are_logged(bench, digits):
     assert effect(study, "G1") == 2 and study.provenance.transform == "log2(x)"
     assert frame.loc["G1", "a"] == 512
     assert effect(bench.study(frame, SIX, scale="as-is"), "G1") == 896
-    assert "look like linear" in told(bench.load({"data": frame, "samples": SIX, "scale": "log"}), "warning")
+    assert "they are not logs" in bench.error(frame, SIX, scale="log")
 
 
 def test_zeros_and_negative_values_get_an_offset(bench):
@@ -86,9 +88,54 @@ def test_rounded_tpm_and_shares_of_one_are_linear():
     assert guess_scale((shares * 1e6).round()) == guess_scale(shares) == "linear"
 
 
-def test_groups_at_different_levels_are_pointed_out(bench):
-    def warnings(shift):
-        frame = noise(genes=1000) + np.repeat([shift, 0], 3)
-        return told(bench.load({"data": frame, "samples": SIX}), "warning")
+def test_groups_at_different_levels_stop_the_run_unless_the_scale_is_stated(bench):
+    shifted = noise(genes=1000) + np.repeat([-1, 0], 3)
+    assert "of its genes are higher in 'normal'" in bench.error(shifted, SIX)
+    assert np.array_equal(bench.study(shifted, SIX, scale="log").values, shifted)
 
-    assert "of its genes are higher in 'normal'" in warnings(-1) and not warnings(0)
+
+@pytest.mark.parametrize("spread", [0.2, 0.5, 0.9])
+def test_rounded_fpkm_is_not_taken_for_counts(bench, spread):
+    rng = np.random.default_rng(2)
+    fpkm = noise(genes=5000) * 0 + 2 ** (rng.normal(1, 3, (5000, 1)) + rng.normal(0, spread, (5000, 6)))
+    assert np.array_equal(bench.study(fpkm.round(), SIX).values, np.log2(fpkm.round() + 1))
+    counts = rng.poisson(fpkm).astype(float)
+    kept = counts[(counts > 0).sum(axis=1) >= 5]
+    assert guess_scale(counts) == guess_scale(kept) == "counts" and guess_scale(counts + 1) != "linear"
+
+
+@pytest.mark.parametrize("samples", [4, 10])
+def test_real_fpkm_and_counts_are_told_apart_once_rounded(shared, samples):
+    for path in (shared / "data/crc_rnaseq").glob("*.expr.tsv.gz"):
+        values = read_data(path).values[:, :samples].round()
+        assert guess_scale(values) == ("linear" if "fpkm" in path.name else "counts")
+
+
+@pytest.mark.parametrize("genes", [400, 3000])
+@pytest.mark.parametrize(("log", "name"), [(np.log, "ln"), (np.log10, "log10")])
+def test_logs_too_small_for_base_2_need_their_base(bench, log, name, genes):
+    frame = log(2 ** noise(genes=genes))
+    assert "write log10, ln or log" in bench.error(frame, SIX)
+    assert np.allclose(bench.study(frame, SIX, scale=name).values, noise(genes=genes))
+
+
+def test_narrow_log_ratios_are_not_pooled_as_log2(bench):
+    assert bench.study((noise() - 8) * np.log10(2), SIX).scale == "as-is"
+
+
+def test_scanpy_s_logs_become_log2(bench):
+    shares = noise(genes=3000) * 0 + COUNTS / COUNTS.sum(axis=0) * 1e4
+    assert np.allclose(bench.study(np.log1p(shares), SIX).values, np.log2(shares + 1))
+
+
+@pytest.mark.parametrize("share", [0.005, 0.2])
+@pytest.mark.parametrize("change", [lambda x: x, lambda x: x + 18, lambda x: 2**x])
+def test_zero_for_a_missing_value_is_missing(bench, change, share):
+    gaps = np.random.default_rng(0).random((400, 6)) < share
+    with_zeros, with_gaps = (bench.study(change(noise()).mask(gaps, code), SIX) for code in (0, np.nan))
+    assert np.array_equal(with_zeros.values, with_gaps.values, equal_nan=True)
+
+
+def test_zeros_at_the_foot_of_the_scale_stay(bench):
+    frame = noise(genes=3000) * 0 + np.log2(RNG.poisson(EXPECTED / 4) * RNG.uniform(0.5, 9, 6) + 1)
+    assert np.array_equal(bench.study(frame, SIX, scale="log").values, frame)

@@ -96,7 +96,7 @@ def test_a_chain_of_shared_controls_is_refused():
 @pytest.mark.parametrize(
     "change",
     [
-        lambda frame: frame * 0.3 + np.arange(6),
+        lambda frame: frame * 0.3 + np.array([10, 11, 15, 12, 13, 11]),
         lambda frame: (2 ** (frame + 3) * np.arange(1, 7)).round(),
         lambda frame: frame.sub(frame.mean(axis=1), axis=0),
         lambda frame: frame + noise("a", genes=2000, seed=5).to_numpy(),

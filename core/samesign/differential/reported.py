@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 
 def score_reported(study: ReportedStudy) -> StudyScores:
-    """z from the p-values, or from the statistic if the table has none. A gene with no p-value is missing."""
+    """z from the p-values, or the statistic itself if there are none. A gene with no p-value is missing."""
     se = np.where(np.isfinite(study.se) & (study.se > 0), study.se, np.nan)
     statistic = study.effect / se if np.isnan(study.statistic).all() else study.statistic
     unsigned = bool((study.effect[statistic > 0] < 0).any() and not (statistic < 0).any())
@@ -70,7 +70,7 @@ def score_reported(study: ReportedStudy) -> StudyScores:
         *np.full((2, len(z)), np.nan),  # a table does not give the spread between samples
     )
     effect, se, statistic, df, p, z, g, g_se = (np.where(np.isnan(z), np.nan, column) for column in columns)
-    notes += _remarks(study.name, from_p, int(beyond.sum()))
+    notes += _remarks(study.name, int(beyond.sum()))
     return StudyScores(origin, study.genes, effect, se, statistic, df, p, z, g, g_se, notes)
 
 
@@ -92,10 +92,6 @@ def _beyond(size: Floats, beyond: Bools, statistic: Floats, effect: Floats) -> F
     return np.fmax.reduce(size, initial=3.0) + (rank.ravel() + 1) / max(len(distinct), 1)
 
 
-def _remarks(study: str, from_p: bool, zeros: int) -> tuple[Note, ...]:
-    if not from_p:
-        cause = "The table has no p-values, so its statistic is taken as from a large study."
-        remedy = "That overstates the evidence of a small one: add the column of p-values if you have it."
-        return (Note(cause, remedy, "warning", study, "columns"),)
+def _remarks(study: str, zeros: int) -> tuple[Note, ...]:
     cause = f"{counted(zeros, 'gene')} with a p-value of 0 ranked above all others, with a finite z-score."
     return (Note(cause, level="info", study=study),) if zeros else ()

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from samesign.formats.numbers import is_count
 from samesign.formats.refusal import refusal
 from samesign.formats.text import TextFile
 from samesign.runtime.notes import Note, listed
 
-_SIZES = re.compile(r"(\d+)([\s,;])\s*(\d+)[\s,;]+1[\s,;]*")
+_SIZES = re.compile(r"(\d{1,18})([\s,;])\s*(\d{1,18})[\s,;]+1[\s,;]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ def read_cls(text: TextFile) -> Classes:
         cause = f"Line 1 promises {samples} samples in {classes} classes, but {len(labels)} labels follow"
         raise refusal(text.name, f"{cause}, of {len(met)} kinds.", "Correct the file.")
     meaning = _by_spelling(met, names)
-    if meaning is None and len(names) == len(met) and all(map(str.isdecimal, met)):
+    if meaning is None and len(names) == len(met) and all(map(is_count, met)):
         by_number = dict(zip(sorted(met, key=int), names, strict=True))
         by_order = dict(zip(met, names, strict=True))
         if by_number != by_order:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from samesign.formats.layout import Layout
 from samesign.formats.matrix import Matrix, read_values, sample_table
+from samesign.formats.numbers import is_count
 from samesign.formats.refusal import check_size, refusal
 from samesign.formats.table import Table
 from samesign.formats.text import TextFile, take_head
@@ -21,7 +22,7 @@ def read_gct(text: TextFile) -> Matrix:
     rows = text.rows()
     opening = list(islice(rows, 3))
     sizes = re.split(r"[\s,;]+", opening[1].text.strip()) if len(opening) == 3 else []
-    if len(sizes) not in (2, 4) or not all(map(str.isdecimal, sizes)):
+    if len(sizes) not in (2, 4) or not all(map(is_count, sizes)):
         remedy = "It must give the numbers of genes and of samples, with the header on the next line."
         raise refusal(text.name, "This is not the second line of a GCT file.", remedy, "line 2")
     genes, samples, row_fields, column_fields = [*map(int, sizes), 1, 0][:4]

@@ -1,7 +1,8 @@
 """GEO's files: series matrices, DataSets (GDS) and platform tables (GPL)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from samesign.formats.headings import key
@@ -17,7 +18,9 @@ _PLAIN_FIELDS = {
     "description": "description",
     "platform_id": "platform",
 }
-_CHARACTERISTIC = re.compile(r"([^:=]+?)\s*[:=]\s*(.*)")
+_VALUE_TYPES = {"log2ratio": "log", "log10ratio": "log10", "logeratio": "ln"}  # of a DataSet
+_ATTRIBUTE = re.compile(r"[!^](\w+) *[=\t]([^\t]*)")
+_CHARACTERISTIC = re.compile(r"([^:=]+)[:=](.*)")
 
 
 def is_geo(text: TextFile) -> bool:
@@ -25,8 +28,11 @@ def is_geo(text: TextFile) -> bool:
     return re.match(marks, text.first.text, re.IGNORECASE) is not None
 
 
-def read_geo(text: TextFile, *, values: bool = True) -> Matrix | Table:
-    """A matrix; or a table, of a platform's probes or of the samples of a series that holds no values."""
+def read_geo(text: TextFile, *, values: bool = True, probes: bool = False) -> Matrix | Table:
+    """A matrix; or a table, of a platform's probes or of the samples of a series that holds no values.
+
+    With `probes`, the platform's table may be the first part of a series' family file.
+    """
     rows = text.rows()
     opening = []
     section = ""
@@ -35,14 +41,35 @@ def read_geo(text: TextFile, *, values: bool = True) -> Matrix | Table:
             section = begun[1].lower()
             break
         opening.append(row)
+    said = _attributes(opening)
+    if section == "sample" or (section == "platform" and "seriestitle" in said and not probes):
+        remedy = "Use the series' '_series_matrix.txt.gz' file. A family file can go under `annotation`."
+        raise refusal(text.name, "It is the SOFT file of a sample or of a whole family.", remedy)
     body = _until_end(rows, text.name) if section else rows
     header = next(body, Row(0, "")).cells
     if section == "platform":
-        return fill_table(Layout(header, True, [], body), text.name)
+        platform = said.get("platform") or said.get("annotationplatform", "")
+        return replace(fill_table(Layout(header, True, [], body), text.name), platform=platform)
     if section == "dataset":
-        return _matrix("GEO DataSet", text, header, body, _subsets(opening, header, text.name))
-    samples = _series_samples(opening, header, text.name)
-    return _matrix("GEO series matrix", text, header, body, samples) if values else samples
+        found = _matrix("GEO DataSet", text, header, body, _subsets(opening, header, text.name))
+        accession, platform = said.get("dataset", ""), said.get("datasetplatform", "")
+    else:
+        samples = _series_samples(opening, header, text.name)
+        found = _matrix("GEO series matrix", text, header, body, samples) if values else samples
+        accession, platform = said.get("seriesgeoaccession", ""), said.get("sampleplatformid", "")
+    if isinstance(found, Table):
+        return found
+    scale = _VALUE_TYPES.get(key(said.get("datasetvaluetype", "")), "")
+    return replace(found, rows=replace(found.rows, platform=platform), accession=accession, scale=scale)
+
+
+def _attributes(rows: Iterable[Row]) -> dict[str, str]:
+    """The first value of each label, by its key. SOFT has 'label = value', and a series matrix has cells."""
+    found: dict[str, str] = {}
+    for row in rows:
+        if pair := _ATTRIBUTE.match(row.text):
+            found.setdefault(key(pair[1]), pair[2].strip())
+    return found
 
 
 def _until_end(rows: Iterator[Row], file: str) -> Iterator[Row]:
@@ -93,7 +120,9 @@ def _entries(field: str, cell: str) -> list[tuple[str, str]]:
         return [(_PLAIN_FIELDS[field], cell)]
     parts = [_CHARACTERISTIC.fullmatch(part.strip()) for part in cell.split(";")]
     matches = parts if all(parts) else [_CHARACTERISTIC.fullmatch(cell)]
-    entries = [(match[1], match[2]) if match else ("characteristics", cell) for match in matches]
+    entries = [
+        (match[1].strip(), match[2].strip()) if match else ("characteristics", cell) for match in matches
+    ]
     return [(f"{name} ch1" if key(name) == "sample" else name, value) for name, value in entries]
 
 
@@ -102,13 +131,10 @@ def _subsets(opening: list[Row], header: list[str], file: str) -> Table:
     names = [heading for heading in header if heading.startswith("GSM")]
     about: dict[str, list[str]] = {}
     for at, row in enumerate(opening):
-        if row.text.startswith("^SUBSET"):
-            block = takewhile(lambda later: later.text.startswith("!"), opening[at + 1 :])
-            fields = {
-                name.strip(): value.strip() for name, _, value in (r.text.partition("=") for r in block)
-            }
-            members = set(re.findall(r"GSM\d+", fields.get("!subset_sample_id", "")))
-            column = about.setdefault(fields.get("!subset_type", "subset"), [""] * len(names))
+        if row.text.upper().startswith("^SUBSET"):
+            fields = _attributes(takewhile(lambda later: later.text.startswith("!"), opening[at + 1 :]))
+            members = set(re.findall(r"GSM\d+", fields.get("subsetsampleid", "")))
+            column = about.setdefault(fields.get("subsettype", "subset"), [""] * len(names))
             for i in (i for i, name in enumerate(names) if name in members):
-                column[i] = fields.get("!subset_description", "")
+                column[i] = fields.get("subsetdescription", "")
     return sample_table(file, names, about)

@@ -1,14 +1,37 @@
-"""AnnData's h5ad, in its old and new layouts: the matrix X, with `obs` as samples and `var` as genes."""
+"""AnnData, in memory or as h5ad of any age: the matrix X, with `obs` as samples and `var` as genes."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from samesign.formats.matrix import Matrix
 from samesign.formats.refusal import check_size, refusal
-from samesign.formats.table import Table, cell_text
+from samesign.formats.table import Table, cell_text, distinct_headings
 from samesign.runtime.arrays import Floats
+
+_IN_MEMORY = "the AnnData object"  # stands for a file's name in messages
+
+
+def is_anndata(source: object) -> bool:
+    return not isinstance(source, pd.DataFrame) and all(hasattr(source, part) for part in ("obs", "var", "X"))
+
+
+def anndata_matrix(data: Any) -> Matrix:
+    """The matrix that the object's h5ad file would give."""
+    if data.X is None:
+        raise refusal(_IN_MEMORY, "It has no matrix X.", "Put the expression values in X.")
+    check_size(_IN_MEMORY, features=len(data.var), samples=len(data.obs))
+    x = data.X.to_memory() if hasattr(data.X, "to_memory") else data.X  # sparse and backed by a file
+    values = np.array((x.toarray() if hasattr(x, "toarray") else np.asarray(x)).T, np.float64, order="C")
+
+    def table(frame: pd.DataFrame, heading: str) -> Table:
+        columns = (frame.index, *(cells for _, cells in frame.items()))
+        texts = [list(map(cell_text, cells.tolist())) for cells in columns]
+        return _table(_IN_MEMORY, [heading, *map(cell_text, frame.columns)], texts)
+
+    return Matrix("h5ad", values, table(data.var, "gene"), table(data.obs, "sample"))
 
 
 def read_h5ad(path: Path) -> Matrix:
@@ -24,10 +47,11 @@ def read_h5ad(path: Path) -> Matrix:
             samples, genes = x.shape if _is_array(x) else x.attrs.get("shape", x.attrs.get("h5sparse_shape"))
             check_size(file, features=genes, samples=samples)
             rows, columns = _frame(store, "var", "gene", file), _frame(store, "obs", "sample", file)
-            if (len(rows), len(columns)) != (genes, samples):
-                raise ValueError("X, obs and var differ in size")
+            for table, size in ((rows, genes), (columns, samples)):
+                if not size or any(len(cells) != size for cells in table.columns.values()):
+                    raise ValueError("X is empty, or differs in size from obs or var")
             return Matrix("h5ad", _values(x, (samples, genes)), rows, columns)
-    except (OSError, KeyError, ValueError, TypeError, IndexError) as error:
+    except (OSError, KeyError, ValueError, TypeError, IndexError, RuntimeError, MemoryError) as error:
         raise refusal(file, f"It cannot be read as h5ad: {error}.", "Save or download it again.") from None
 
 
@@ -51,22 +75,26 @@ def _frame(store: Any, name: str, heading: str, file: str) -> Table:
     node = store[name]
     if _is_array(node):  # before anndata 0.7: a record array, with its categories in `uns`
         records, uns = node[()], store.get("uns", {})
-        fields = {
-            field: _decoded(records[field], uns.get(f"{field}_categories")) for field in node.dtype.names
-        }
-        index = node.dtype.names[0]
+        fields = list(node.dtype.names)
+        columns = [_decoded(records[field], uns.get(f"{field}_categories")) for field in fields]
+    elif "df:shape" in node.attrs:  # from encoding 0.3.0 on, columns are stored by their places
+        names, index = _column(node, "columns"), int(node.attrs["df:index"])
+        places = sorted(range(len(names)), key=lambda at: at != index)
+        fields, columns = [names[at] for at in places], [_column(node, f"column_{at}") for at in places]
     else:
-        index = cell_text(node.attrs["_index"])
-        order = [index, *map(cell_text, node.attrs.get("column-order", ()))]
-        fields = {field: _column(node, field) for field in order}
-    names = fields.pop(index)
-    return Table(file, {heading: names, **{f"{k} (2)" if k == heading else k: v for k, v in fields.items()}})
+        stored = [node.attrs["_index"], *node.attrs.get("column-order", ())]
+        fields, columns = list(map(cell_text, stored)), [_column(node, field) for field in stored]
+    return _table(file, [heading, *fields[1:]], columns)
+
+
+def _table(file: str, headings: list[str], columns: list[list[str]]) -> Table:
+    return Table(file, dict(zip(distinct_headings(headings), columns, strict=True)))
 
 
 def _column(frame: Any, field: str) -> list[str]:
     node = frame[field]
     if _is_array(node):
-        return _decoded(node[()], frame.get(f"__categories/{field}"))
+        return _decoded(node[()], frame.get(f"__categories/{cell_text(field)}"))
     if "codes" in node:
         return _labelled(node["codes"][()], _column(node, "categories"))
     cells = _decoded(node["values"][()], None)

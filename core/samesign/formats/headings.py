@@ -23,7 +23,7 @@ GENE_ID = keys(
     "ensemblgeneid ensemblid ensembl genestableid entrezgeneid entrezid entrez entrezgene ncbigeneid "
     "geneids accession name names rownames"
 )
-ROW_NUMBER = ("", *keys("x unnamed0 index rank row no"))
+ROW_NUMBER = ("", *keys("x unnamed0 index rank row no nr number rownumber"))
 ABOUT_GENES = keys(
     "description genetitle genedescription chr chrom chromosome start end strand length genelength width "
     "effectivelength efflength biotype genebiotype genetype transcriptids gweight"

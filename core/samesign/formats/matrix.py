@@ -1,14 +1,14 @@
 """A matrix as its file has it, and the fast reading of its values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
 import numpy as np
 
 from samesign.formats.headings import GENE_ID, ROW_NUMBER, SAMPLE_ID, SYMBOL, key
 from samesign.formats.layout import Layout, too_wide
-from samesign.formats.numbers import check_thousands_points, decimal_mark, parse_numbers
+from samesign.formats.numbers import check_thousands_points, decimal_mark, is_count, parse_numbers
 from samesign.formats.refusal import MAX_SAMPLES, check_size, refusal
 from samesign.formats.table import Table, distinct_headings
 from samesign.formats.text import PADDING, Row
@@ -28,7 +28,15 @@ class Matrix:
     rows: Table
     columns: Table
     oriented: bool = True  # whether the format says that rows are genes
-    notes: tuple[Note, ...] = field(default=())
+    notes: tuple[Note, ...] = ()
+    accession: str = ""  # in GEO
+    scale: str = ""  # as the study sheet would state it, if the file does
+
+    @property
+    def described(self) -> str:
+        """'GEO series matrix (GSE42872, GPL6244)'."""
+        known = ", ".join(filter(None, (self.accession, self.rows.platform)))
+        return f"{self.format} ({known})" if known else self.format
 
     @property
     def file(self) -> str:
@@ -68,7 +76,7 @@ def names_first(labels: Table) -> Table:
 
 def _counts_rows(heading: str, cells: list[str]) -> bool:
     unnamed = heading.startswith("column ") or key(heading) in ROW_NUMBER
-    return unnamed and all(map(str.isdecimal, cells)) and max(map(int, cells)) <= 10 * len(cells) + 100
+    return unnamed and all(map(is_count, cells)) and max(map(int, cells)) <= 10 * len(cells) + 100
 
 
 def read_values(

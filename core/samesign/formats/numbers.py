@@ -30,6 +30,11 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(_plain(cell)) is not None
 
 
+def is_count(cell: str) -> bool:
+    """Digits only, and few enough for `int`, which refuses thousands of them."""
+    return cell.isdecimal() and len(cell) < 19
+
+
 def is_missing(cell: str) -> bool:
     return cell.lower() in NO_NUMBER
 

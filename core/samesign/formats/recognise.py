@@ -13,7 +13,7 @@ from samesign.formats.delimited import frame_matrix, read_delimited, sort_column
 from samesign.formats.gct import is_gct, read_gct
 from samesign.formats.gene_sets import holds_gene_sets
 from samesign.formats.geo import is_geo, read_geo
-from samesign.formats.h5ad import read_h5ad
+from samesign.formats.h5ad import anndata_matrix, is_anndata, read_h5ad
 from samesign.formats.layout import Layout, find_layout
 from samesign.formats.matrix import Matrix
 from samesign.formats.odf import is_odf, read_odf
@@ -30,6 +30,8 @@ _GENE_HEADINGS = frozenset(headings.GENE_ID + headings.SYMBOL)
 
 def read_data(source: Source, samples: Collection[str] = (), *, as_results: bool = False) -> Matrix | Table:
     """A matrix, or a table of results. `samples` holds the keys of the sample names to expect."""
+    if is_anndata(source):
+        return anndata_matrix(source)
     if isinstance(source, pd.DataFrame):
         is_results = as_results or results.holds_results(map(str, source.columns))
         return frame_table(source) if is_results else frame_matrix(source)
@@ -112,7 +114,7 @@ def read_annotation(source: Source) -> Table:
     if isinstance(source, pd.DataFrame):
         return frame_table(source)
     text = TextFile(source)
-    found = read_geo(text) if is_geo(text) else read_table(text, _GENE_HEADINGS)
+    found = read_geo(text, probes=True) if is_geo(text) else read_table(text, _GENE_HEADINGS)
     table = found.rows if isinstance(found, Matrix) else found
     is_data = table.headed and len(table.columns) == 2 and not table.find(*_GENE_HEADINGS, "column 1")
     return table.without_header() if is_data and any(map(str.isdigit, next(iter(table.columns)))) else table

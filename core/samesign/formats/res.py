@@ -4,6 +4,7 @@ from samesign.formats.gct import check_promise
 from samesign.formats.headings import key
 from samesign.formats.layout import Layout
 from samesign.formats.matrix import Matrix, read_values, sample_table
+from samesign.formats.numbers import is_count
 from samesign.formats.refusal import check_size, refusal
 from samesign.formats.text import TextFile, take_head
 
@@ -17,7 +18,7 @@ def read_res(text: TextFile) -> Matrix:
     rows = text.rows()
     header = next(rows).cells
     head = take_head(rows)
-    stated = next((at for at, row in enumerate(head[:2]) if row.text.strip().isdecimal()), None)
+    stated = next((at for at, row in enumerate(head[:2]) if is_count(row.text.strip())), None)
     if stated is None:
         raise refusal(text.name, "A RES file gives its number of rows here.", "Restore that line.", "line 3")
     genes, samples = int(head[stated].text), range(2, len(header), 2)

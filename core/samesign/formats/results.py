@@ -8,11 +8,12 @@ import numpy as np
 
 from samesign.formats.headings import key, keys
 from samesign.formats.layout import Layout
-from samesign.formats.numbers import decimal_mark, is_number, parse_numbers
+from samesign.formats.numbers import decimal_mark, is_count, is_number, parse_numbers
 from samesign.formats.refusal import refusal
 from samesign.formats.table import Table
 from samesign.runtime.notes import listed
 
+Z_HEADINGS = keys("z zscore waldstat waldstats waldstatistic")
 ROLES = {
     "effect": keys(
         "log2foldchange logfc log2fc logfoldchange logfoldchanges lfc l2fc avglog2fc avglogfc log2ratio "
@@ -20,9 +21,8 @@ ROLES = {
     ),
     "fold": keys("foldchange fc"),
     "se": keys("lfcse se stderr stderror standarderror logfcse selogfc"),
-    "statistic": keys(
-        "t stat statistic tstat tstatistic tvalue waldstat waldstats waldstatistic z zscore teststat"
-    ),
+    "statistic": keys("t stat statistic tstat tstatistic tvalue") + Z_HEADINGS + keys("teststat"),
+    "df": keys("df dftotal dof"),
     "unsigned": keys("f lr"),
     "p": keys("pvalue pval p pvalues pvals rawp rawpvalue featurep nominalp prt"),
     "adjusted": keys(
@@ -66,7 +66,7 @@ def find_roles(table: Table, given: Mapping[str, str]) -> dict[str, str]:
     """Each role's heading. `given` names some, by heading or by the column's number."""
     roles = {}
     for role, name in given.items():
-        by_number = name.isdecimal() and name not in table.columns and 0 < int(name) <= len(table.columns)
+        by_number = is_count(name) and name not in table.columns and 0 < int(name) <= len(table.columns)
         roles[role] = list(table.columns)[int(name) - 1] if by_number else table.require(name, "columns")
     if given and _has_other_comparisons(table):
         return roles  # the remaining columns may belong to another comparison

@@ -31,6 +31,7 @@ class Table:
     lines: Sequence[int] = ()  # each row's line in the file
     headed: bool = True
     notes: tuple[Note, ...] = ()
+    platform: str = ""  # the GEO platform whose probes its rows are
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))

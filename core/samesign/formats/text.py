@@ -19,7 +19,9 @@ GZIP, ZIP, HDF5 = b"\x1f\x8b", b"PK\x03\x04", b"\x89HDF"
 HEAD_ROWS, FEWEST_HEAD_ROWS, HEAD_CHARACTERS = 60, 8, 400_000
 LONGEST_CELL = 30  # lines that one quoted cell may span
 PADDING = " \t\r\n\xa0\u2009\u200b\u202f\u3000\ufeff"  # what is trimmed from a cell
-_REMARK = ("#", "!", "^", '"#', '"!')
+FORMULA = r"'*(?:[=@]|[+-][^\t]*[(|!])"  # a cell that is written after an apostrophe, and read without it
+_GUARD = re.compile(rf"(?<![^\t])'(?={FORMULA})")
+_REMARK = re.compile(r'"?[#!^]|"?(ODF 1.0|\w+=[^\t,;]*)"?$')  # such lines say nothing of the separator
 _QUOTED = re.compile(r'"[^"]*"')
 _FILLED = re.compile(r"[^\s\0]")
 
@@ -110,7 +112,7 @@ class TextFile:
                     "It is not UTF-8 text: it is UTF-16 ('Unicode text'), or an unknown binary format.",
                     "Save it as 'CSV UTF-8' or as an .xlsx workbook.",
                 )
-            (remarks if line.startswith(_REMARK) else lines).append(line)
+            (remarks if _REMARK.match(line) else lines).append(line)
             size += len(line)
             if _is_enough(len(lines), size):
                 break
@@ -153,7 +155,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             text, used = _continued(line, [later for _, later in ahead], separator)
             numbered = chain(ahead[used:], source)
         if _FILLED.search(text) and not text.startswith("```"):
-            yield Row(number, text)
+            yield Row(number, _GUARD.sub("", text) if "'" in text else text)
 
 
 def _plain(line: str, separator: str) -> str | None:

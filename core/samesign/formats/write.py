@@ -10,8 +10,10 @@ import numpy as np
 import orjson
 import pandas as pd
 
+from samesign.formats.text import FORMULA
+
 CELLS_A_BLOCK = 1_000_000
-_FORMULA = re.compile(r"[=@]|[+-].*[(|!]")
+_FORMULA = re.compile(FORMULA)
 _SPECIAL = re.compile(r'[\t\r\n"]')
 
 

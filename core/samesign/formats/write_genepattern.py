@@ -34,6 +34,7 @@ def write_odf(numbers: pd.DataFrame, descriptions: pd.Series, path: Path) -> Non
     header = [
         "COLUMN_NAMES:" + "\t".join(names),
         "COLUMN_TYPES:" + "\t".join(["String", "String", *["float"] * numbers.shape[1]]),
+        "COLUMN_DESCRIPTIONS:" + "\t".join(names),  # GenePattern's reader of datasets insists on the line
         "Model=Dataset",
         "RowNamesColumn=0",
         "RowDescriptionsColumn=1",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samesign.formats.h5ad import anndata_matrix
 from samesign.formats.write import write_rows
 
 GAP = b"NaN"  # GenePattern's Java reader refuses a row that ends in a blank
@@ -22,7 +23,11 @@ def write_gct(matrix: pd.DataFrame, path: Path) -> None:
 
 
 def write_h5ad(
-    matrix: pd.DataFrame, samples: pd.DataFrame, layers: Mapping[str, pd.DataFrame], path: Path
+    matrix: pd.DataFrame,
+    samples: pd.DataFrame,
+    layers: Mapping[str, pd.DataFrame],
+    path: Path,
+    genes: pd.DataFrame | None = None,
 ) -> None:
     """Samples are the observations. Their columns of text become categories, with '' as missing."""
     import h5py
@@ -31,11 +36,19 @@ def write_h5ad(
         _encoded(store, "anndata", "0.1.0")
         _array(store, "X", matrix.to_numpy().T)
         _frame(store, "obs", samples)
-        _frame(store, "var", pd.DataFrame(index=matrix.index))
+        _frame(store, "var", pd.DataFrame(index=matrix.index) if genes is None else genes)
         for name in ("layers", "obsm", "obsp", "uns", "varm", "varp"):
             _encoded(store.create_group(name), "dict", "0.1.0")
         for name, layer in layers.items():
             _array(store["layers"], name, layer.to_numpy().T)
+
+
+def write_anndata(data: Any, path: Path) -> None:
+    """All that samesign reads of an AnnData object."""
+    matrix = anndata_matrix(data)
+    genes = pd.DataFrame(matrix.rows.columns).set_index("gene")
+    samples = pd.DataFrame(matrix.columns.columns).set_index("sample")
+    write_h5ad(pd.DataFrame(matrix.values, copy=False), samples, {}, path, genes)
 
 
 def _encoded(node: Any, kind: str, version: str = "0.2.0") -> Any:

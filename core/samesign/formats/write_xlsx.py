@@ -6,10 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from samesign.formats.xlsx import MOST_COLUMNS, MOST_ROWS
 from samesign.runtime.notes import InputError, Note
 from samesign.runtime.progress import report
-
-MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
 
 
 def write_xlsx(table: pd.DataFrame, path: Path) -> None:
@@ -18,7 +17,7 @@ def write_xlsx(table: pd.DataFrame, path: Path) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     labelled = table.index.name is not None
-    if len(table) > MOST_ROWS or table.shape[1] + labelled > MOST_COLUMNS:
+    if len(table) + 1 > MOST_ROWS or table.shape[1] + labelled > MOST_COLUMNS:
         cause = f"Excel cannot hold {len(table):,} rows of {table.shape[1]:,} columns."
         raise InputError(Note(cause, "Save the table as TSV.", file=str(path)))
     book = Workbook(write_only=True)

@@ -97,7 +97,11 @@ def symbol_column(table: Table, *, described: bool = False) -> str | None:
     With `described`, that may also be 'Description', where a GCT file often has them.
     """
     for heading in filter(None, map(table.find, SYMBOL + ("description",) * described)):
-        cells = [cell for cell in table.columns[heading][:: max(1, len(table) // 200)] if fold(cell)]
+        cells = [
+            cell
+            for cell in table.columns[heading][:: max(1, len(table) // 200)]
+            if fold(cell) and members(cell)
+        ]
         wordy = sum(" " in cell and "//" not in cell for cell in cells)
         varied = key(heading) != "description" or 2 * len(set(cells)) > len(cells)
         if varied and 2 * wordy < len(cells) and id_kind([spell(cell)[0] for cell in cells]) == "symbol":

@@ -25,7 +25,7 @@ from samesign.studies.measured import is_array
 from samesign.studies.reported import id_columns
 from samesign.studies.samples import orient
 from samesign.studies.scale import guess_scale
-from samesign.studies.strays import lift_traits
+from samesign.studies.strays import check_magnitude, lift_traits
 
 Candidates = dict[str, dict[str, int]]  # heading -> label -> number of samples
 
@@ -96,6 +96,7 @@ def _of_matrix(path: Path, matrix: Matrix) -> FileSummary:
     matrix = lift_traits(orient(matrix, None, "", Log()), (), Log())
     summaries = spell_all(matrix.row_names)[1] == SUMMARY
     matrix.values[summaries] = np.nan
+    check_magnitude(matrix.values, matrix.row_names, matrix.file)
     summary = FileSummary(
         path,
         matrix.format,

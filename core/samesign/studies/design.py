@@ -36,6 +36,7 @@ class Design:
     group: Ints
     pair: Ints | None = None
     covariates: Floats | None = None
+    named: bool = True  # whether the sheet names the groups
 
 
 def make_design(entry: Entry, samples: Samples, log: Log, *, contrast: bool) -> Design:
@@ -43,7 +44,7 @@ def make_design(entry: Entry, samples: Samples, log: Log, *, contrast: bool) -> 
     chosen = in_subset(entry, samples.table, log)
     if not (contrast or entry.case or entry.control or entry.order):
         groups, group = all_groups(entry, samples, chosen)
-        return Design(np.flatnonzero(chosen), groups, group[chosen])
+        return Design(np.flatnonzero(chosen), groups, group[chosen], named=False)
     groups, group = assign_groups(entry, samples, chosen, log)
     covariates = _covariate_kinds(entry.covariates, table)
     chosen = group >= 0

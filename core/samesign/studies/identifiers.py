@@ -60,6 +60,14 @@ def id_kind(ids: Sequence[str]) -> str:
     return kind if 2 * shares[kind] > len(some) else "symbol"
 
 
+def are_row_numbers(ids: Sequence[str]) -> bool:
+    """Whole numbers that fill their range, in any order and even after a filter, as Entrez ids never do."""
+    if len(ids) < 20 or not all(len(text) < 8 and text.isdecimal() for text in ids):
+        return False
+    numbers = set(map(int, ids))
+    return 2 * len(numbers) > len(ids) and max(numbers) <= (1.2 if len(ids) < 200 else 4) * len(numbers)
+
+
 def dates_among(ids: Sequence[str]) -> list[str]:
     """The ids that a spreadsheet made of symbols: dates, the serial numbers of dates, and 2.31E+19."""
     serials = id_kind(ids) == "symbol" and 20 * sum(map(str.isdecimal, ids)) < len(ids) + 60

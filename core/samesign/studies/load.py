@@ -1,7 +1,7 @@
 """A study sheet, made into checked studies."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +15,8 @@ from samesign.runtime.parallel import map_items
 from samesign.studies.annotation import Annotation, symbol_column
 from samesign.studies.copies import is_table_of, mark_copies
 from samesign.studies.genes import Naming, name_rows
-from samesign.studies.identifiers import id_kind
-from samesign.studies.log import Log
+from samesign.studies.identifiers import are_row_numbers, id_kind
+from samesign.studies.log import Log, problem
 from samesign.studies.matching import match_genes
 from samesign.studies.measured import make_study
 from samesign.studies.reported import make_reported
@@ -101,7 +101,9 @@ def _id_columns(found: Sources) -> dict[str, str]:
     if column := found.entry.annotation_column:
         heading = ids.find(column) or first
         return {id_kind(ids.columns[heading]): heading}
-    columns = {id_kind(ids.columns[first]): first}
+    named = filter(None, map(ids.find, GENE_ID))
+    genes = (heading for heading in (first, *named) if not are_row_numbers(ids.columns[heading]))
+    columns = {id_kind(ids.columns[heading]): heading for heading in islice(genes, 1)}
     for other in filter(None, (ids.find(word) for word in GENE_ID if "entrez" in word or "ensembl" in word)):
         columns.setdefault(id_kind(ids.columns[other]), other)
     if symbols := symbol_column(ids, described="symbol" not in columns):
@@ -126,11 +128,31 @@ def _name_rows(found: Sources, ids: Table, annotation: Annotation | None, kinds:
         heading = ids.require(found.entry.annotation_column, "annotation_column")
     elif found.entry.annotation is None:
         own = _id_columns(found)
+        if not own:
+            remedy = "Add a column of gene ids, or give the platform's table under `annotation`. "
+            remedy += f"If all studies number their genes alike, write {first} under `annotation_column`."
+            raise problem("Its rows are numbered, and no column names the genes.", remedy, "data", ids.file)
         fitting = [kind for kind in own if kind in kinds] or list(own)
         heading = own["symbol" if "symbol" in fitting else fitting[0]]
+    elif annotation and are_row_numbers(ids.columns[first]):
+        heading = _numbered_rows(found, ids, annotation)
     if heading != first:
         found.log.info(f"Its genes are named by its column {heading!r}.", field="annotation_column")
     return name_rows(ids.columns[heading], annotation, found.log)
+
+
+def _numbered_rows(found: Sources, ids: Table, annotation: Annotation) -> str:
+    """The column to look up. Numbers mean something only to a table that numbers the same probes."""
+    first, table = next(iter(ids.columns)), annotation.table
+    key_column = annotation.key_column(ids.columns[first])
+    is_other = ids.platform and table.platform and ids.platform != table.platform
+    if key_column and are_row_numbers(table.columns[key_column]) and not is_other:
+        return first
+    if own := _id_columns(found):
+        return next(iter(own.values()))
+    theirs = f"is of {table.platform}, not {ids.platform}" if is_other else "does not list numbered probes"
+    remedy = "Add a column of gene ids, or give the table of this study's own platform."
+    raise problem(f"Its rows are numbered, and {table.file} {theirs}.", remedy, "annotation", ids.file)
 
 
 def _build(

@@ -12,9 +12,9 @@ from samesign.studies.genes import NO_VALUES, Naming, add_repeats, average_repea
 from samesign.studies.identifiers import SUMMARY, id_kind, spell_all
 from samesign.studies.log import Log, problem
 from samesign.studies.samples import Samples
-from samesign.studies.scale import check_one_scale, settle_scale, transform
+from samesign.studies.scale import blank_zeros, check_one_scale, settle_scale, stated_scale, transform
 from samesign.studies.sheet import Entry
-from samesign.studies.strays import are_totals, blank_codes, check_stray_rows
+from samesign.studies.strays import are_totals, blank_codes, check_magnitude, check_stray_rows
 from samesign.studies.study import Provenance, Study
 
 _ARRAY_FORMATS = ("RES", "GEO series matrix", "GEO DataSet")
@@ -38,6 +38,7 @@ def make_study(
     values = matrix.values
     values[reasons == SUMMARY] = np.nan
     values = compact(values, np.arange(len(values)), samples.places)
+    check_magnitude(values, matrix.row_names, matrix.file)
     totals = are_totals(values)
     values[totals] = np.nan
     blank_codes(values, log)
@@ -47,9 +48,11 @@ def make_study(
     with log.attempt("data"):
         if np.isnan(np.fmax.reduce(values, axis=None)):
             raise problem("It holds no values.", "Check the file.", file=matrix.file)
-        if not entry.scale:
+        stated = stated_scale(entry.scale or matrix.scale)
+        if not stated:
             check_stray_rows(values, matrix.row_names, matrix.file)
-        scale = settle_scale(values, entry.scale, log, from_array=is_array(matrix))
+        scale = settle_scale(values, stated, log, from_array=is_array(matrix))
+        blank_zeros(values, scale, log)
     if naming is None or log.failed:
         return None
 
@@ -65,7 +68,7 @@ def make_study(
     rows, genes, kind = finish(naming, "the one with the highest mean over all samples", log)
     values = compact(values, rows, np.arange(len(names)))
     if result == "log" and contrast:
-        _check_level(values, design.group, design.groups, log)
+        _check_level(values, design.group, design.groups, log, vouched=bool(entry.scale))
     return Study(
         entry.study,
         genes,
@@ -77,7 +80,8 @@ def make_study(
         design.pair,
         design.covariates,
         prints,
-        Provenance(matrix.format, done, kind, len(ids), naming.lost()),
+        Provenance(matrix.described, done, kind, len(ids), naming.lost()),
+        design.named,
     )
 
 
@@ -119,7 +123,7 @@ def _check_samples(values: Floats, names: list[str], prints: tuple[str, ...], sc
         raise problem(cause, "Remove one of each from the sample table.", "samples")
 
 
-def _check_level(values: Floats, group: Ints, groups: tuple[str, ...], log: Log) -> None:
+def _check_level(values: Floats, group: Ints, groups: tuple[str, ...], log: Log, *, vouched: bool) -> None:
     """Only counts are normalised here, so a difference in loading would pass for one in every gene."""
     rows = values[:: 1 + len(values) // 1000]
     if len(groups) != 2 or len(rows) < 500:
@@ -128,7 +132,10 @@ def _check_level(values: Floats, group: Ints, groups: tuple[str, ...], log: Log)
     up, down = np.count_nonzero(case > control), np.count_nonzero(case < control)
     if max(up, down) > max(0.9 * (up + down), len(rows) / 2):
         cause = f"{max(up, down) / (up + down):.0%} of its genes are higher in {groups[int(up > down)]!r}."
-        log.warn(cause, "Its samples may not have been normalised. If so, give normalised values.", "data")
+        remedy = "Its samples may not have been normalised. If so, give normalised values"
+        if not vouched:
+            raise problem(cause, f"{remedy}; if the shift is real, state `scale`.", "data")
+        log.warn(cause, f"{remedy}.", "data")
 
 
 def _are_copies(values: Floats, i: int, j: int) -> bool:

@@ -39,10 +39,12 @@ def _has_hole(size: Floats) -> bool:
     )
 
 
-def doubt_about_p(effect: Floats, statistic: Floats, p: Floats) -> str:
+def doubt_about_p(effect: Floats, statistic: Floats, p: Floats, adjusted: Floats) -> str:
     """Why the p-values cannot be raw and two-sided, as the end of a sentence; or ''."""
     signed = np.where(np.isnan(statistic), effect, statistic)
     known = ~np.isnan(p + signed) & (signed != 0)
+    if np.count_nonzero(p > 1.1 * adjusted) > max(2, np.count_nonzero(known) / 2):
+        return "exceed its adjusted ones, as if the two headings were swapped"
     signed, p, has_statistic = signed[known], p[known], not np.isnan(statistic[known]).any()
     if len(p) < _FEWEST:
         return ""
@@ -51,7 +53,14 @@ def doubt_about_p(effect: Floats, statistic: Floats, p: Floats) -> str:
         return "look one-sided: they are near 1 for the largest effects of one sign"
     if (p == 1).mean() > 0.6:
         return "look adjusted: most are exactly 1"
-    return _against_statistic(abs(signed), p) if has_statistic else ""
+    if has_statistic:
+        return _against_statistic(abs(signed), p)
+    p = np.unique(p + 1j * abs(signed)).real  # a probe that is listed for several genes counts once
+    if np.count_nonzero((p > 0.75) & (p < 1)) > 2 * np.count_nonzero((p > 0.25) & (p <= 0.5)) + 30:
+        return "look adjusted: they pile up towards 1"
+    if _are_stepped(p[(p > 0.1) & (p < 1)]) or _are_lumpy(p):
+        return "look adjusted: many genes share each value, as otherwise only in a rank or permutation test"
+    return ""
 
 
 def _against_statistic(size: Floats, p: Floats) -> str:
@@ -68,12 +77,16 @@ def _against_statistic(size: Floats, p: Floats) -> str:
     return ""
 
 
-def are_stepped(p: Floats, effect: Floats) -> bool:
-    """Whether genes share p-values far more than rounding explains, as with an FDR or a small rank test."""
-    weak = (p > 0.1) & (p < 1) & np.isfinite(effect)
-    genes = len(np.unique(p[weak] + 1j * abs(effect[weak])))
-    levels = np.unique(p[weak])
-    if genes < _FEWEST or len(levels) < 2:
+def _are_stepped(weak: Floats) -> bool:
+    """Whether genes share p-values far more than rounding explains: an FDR has runs of equal values."""
+    levels = np.unique(weak)
+    if len(weak) < _FEWEST or len(levels) < 2:
         return False
     possible = 0.9 / np.diff(levels).min()
-    return bool(len(levels) < -0.85 * possible * np.expm1(-genes / possible))
+    return bool(len(levels) < -0.85 * possible * np.expm1(-len(weak) / possible))
+
+
+def _are_lumpy(p: Floats) -> bool:
+    """Those runs, once rounded. Raw p-values fill neighbouring hundredths alike, to within Poisson noise."""
+    counts = np.bincount(np.rint(100 * p).astype(np.int64), minlength=100)[30:100]
+    return bool(np.mean(np.diff(counts) ** 2 / np.maximum(counts[1:] + counts[:-1], 1)) > 2.5)

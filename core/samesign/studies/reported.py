@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import stdtr
 
 from samesign.formats.headings import key
 from samesign.formats.matrix import names_first
+from samesign.formats.numbers import is_number, parse_numbers
 from samesign.formats.refusal import refusal
-from samesign.formats.results import ROLES, find_roles, tool_of
+from samesign.formats.results import ROLES, Z_HEADINGS, find_roles, tool_of
 from samesign.formats.table import Table
 from samesign.runtime.arrays import Floats
-from samesign.runtime.notes import counted, listed
+from samesign.runtime.notes import InputError, counted, listed
 from samesign.studies.fingerprints import fingerprints
 from samesign.studies.genes import Naming, finish, keep_best
 from samesign.studies.groups import in_subset, named_groups
 from samesign.studies.identifiers import shuffled_rank, spell_all
 from samesign.studies.labels import choices, fold
 from samesign.studies.log import Log, problem
-from samesign.studies.plausible import are_stepped, check_complete, doubt_about_p
+from samesign.studies.plausible import check_complete, doubt_about_p
 from samesign.studies.sheet import Entry, assignments
 from samesign.studies.study import Provenance, ReportedStudy
 
@@ -53,7 +56,10 @@ def one_comparison(entry: Entry, table: Table, log: Log) -> Table:
 
 def split_results(table: Table, columns: str) -> tuple[Table, dict[str, str]]:
     """The table's columns of ids, with the genes' first; and the heading of each kind of number."""
-    roles = find_roles(table, _given_roles(columns))
+    given = _given_roles(columns)
+    if is_number(given.get("df", "")):  # the one role whose number is a value, and not a column's place
+        del given["df"]
+    roles = find_roles(table, given)
     if "gene" in roles:
         heading = roles.pop("gene")
         return Table(table.file, {heading: table.columns[heading]}), roles
@@ -64,7 +70,7 @@ def _given_roles(columns: str) -> dict[str, str]:
     given = {}
     for name, heading in assignments(columns, "columns", "effect=Log2FC,p=pval").items():
         if key(name) not in _ALIASES:
-            remedy = "Choose from gene, effect, fold, se, statistic, p and mean."
+            remedy = "Choose from gene, effect, fold, se, statistic, df, p and mean."
             raise problem(f"`columns` names {name!r}.", remedy, "columns")
         given[_ALIASES[key(name)]] = heading
     return given
@@ -94,15 +100,17 @@ def make_reported(
     with log.attempt("data"):
         effect, se, statistic, p = _read_numbers(table, roles, log)
         check_complete(table.file, effect, statistic, p)
-        _check_raw(table.file, entry.columns, roles.get("p", ""), doubt_about_p(effect, statistic, p))
+        if np.isnan(p).all():
+            p = _p_from_statistic(entry, table, roles, statistic)
+        else:
+            adjusted = p
+            with suppress(KeyError, InputError):  # it only serves as a check
+                adjusted = table.numbers(roles["adjusted"])
+            _check_raw(table.file, entry.columns, roles["p"], doubt_about_p(effect, statistic, p, adjusted))
     if naming is None or log.failed:
         return None
     if unused := [name for name in ("samples", "pair", "covariates") if _given(getattr(entry, name))]:
         log.warn(f"A table of results has no samples, so {listed(unused)} cannot be used.", field=unused[0])
-
-    if np.isnan(statistic).all() and are_stepped(p, effect):
-        cause = f"Many genes share one value of {roles['p']!r}, as adjusted p-values do."
-        log.warn(cause, "Unless they come from a rank test, give the raw ones.", "columns")
 
     names = next(iter(ids.columns.values()))
     size: Floats = np.abs(np.where(np.isnan(effect), statistic, effect))
@@ -166,6 +174,26 @@ def _check_raw(file: str, columns: str, heading: str, doubt: str) -> None:
     if doubt and "p" not in _given_roles(columns):
         remedy += f" If these are right, write p={heading} under `columns`."
         raise problem(f"Its p-values, in {heading!r}, {doubt}.", remedy, "columns", file)
+
+
+def _p_from_statistic(entry: Entry, table: Table, roles: dict[str, str], statistic: Floats) -> Floats:
+    """NaN for a z, which needs no p-value. A t says little until its degrees of freedom are known."""
+    stated = _given_roles(entry.columns).get("df", "")
+    is_z = key(roles.get("statistic", "")) in Z_HEADINGS or tool_of(table) == "DESeq2 results"
+    if "df" not in roles and not stated:
+        if is_z:
+            return np.full(len(table), np.nan)
+        remedy = "Add the p-values. Or write df=N under `columns`, where N is the number of samples less 2, "
+        remedy += "or of pairs less 1; or df=inf, if the statistic is a z-score."
+        cause = "It has no p-values, and what its statistic is worth depends on the size of the study."
+        raise problem(cause, remedy, "columns", table.file)
+    if is_number(stated):
+        df = parse_numbers([stated], ".", table.file, lambda _: "df, under `columns`")
+    else:
+        df = table.numbers(roles["df"])
+    if not (df > 0).any():
+        raise problem("Its degrees of freedom are not positive.", "Correct df.", "columns", table.file)
+    return 2 * stdtr(df, -abs(statistic))
 
 
 def _read_numbers(table: Table, roles: dict[str, str], log: Log) -> tuple[Floats, Floats, Floats, Floats]:

@@ -4,12 +4,14 @@ import numpy as np
 
 from samesign.formats.headings import key
 from samesign.runtime.arrays import Floats
+from samesign.runtime.notes import counted
+from samesign.studies import signs
 from samesign.studies.log import Log, problem
+from samesign.studies.signs import LARGEST_LOG, SMALLEST_LINEAR, some_rows, value_range
 from samesign.studies.study import Scale
 
 SCALES = ("log", "linear", "counts", "as-is")
-LARGEST_LOG = 30  # log2 of a billion
-SMALLEST_LINEAR = 100  # no log2 value comes near it
+UNCLEAR, UNCLEAR_BASE = "", "?"
 _BASES = {"log": 2.0, "ln": np.e, "log10": 10.0}
 _LOGGED_COUNTS = {f"{name} counts": base for name, base in _BASES.items()}
 _SPELLINGS = {
@@ -25,148 +27,134 @@ _WORDS = {
     **dict.fromkeys(_LOGGED_COUNTS, "logs of read counts plus 1"),
     "linear": "linear values",
     "counts": "read counts",
-    "as-is": "rescaled values, whose differences are not log ratios",
+    "as-is": "rescaled values or ratios of unknown base, whose differences are not log2 ratios",
 }
-
-
-def _spread(values: Floats, most: int = 300_000) -> Floats:
-    """Some rows, evenly spaced."""
-    return values[:: max(1, min(values.size // most, len(values) // 500))]
-
-
-def _some_samples(values: Floats) -> Floats:
-    return values[:, :: 1 + values.shape[1] // 20]
-
-
-def _range(values: Floats) -> tuple[float, float]:
-    return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
 
 
 def guess_scale(values: Floats, *, from_array: bool = False) -> str:
     """One of SCALES, or '' if the values leave it unclear. `from_array` speaks against read counts."""
-    rows = _spread(values)
+    guess = _guess(values, from_array)
+    return UNCLEAR if guess == UNCLEAR_BASE else "log" if _is_log(guess) else guess
+
+
+def _is_log(scale: str) -> bool:
+    return scale in (*_BASES, *_LOGGED_COUNTS, UNCLEAR_BASE)
+
+
+def _guess(values: Floats, from_array: bool) -> str:
+    """A key of _WORDS, UNCLEAR or UNCLEAR_BASE."""
+    rows = some_rows(values)
     seen = rows[np.isfinite(rows)]
     if not seen.size:
-        return ""
-    low, high = _range(values)
-    whole = seen == np.round(seen)
+        return UNCLEAR
+    low, high = value_range(values)
+    whole, zeros = (seen == np.round(seen)).all(), (seen == 0).mean()
     if high - low <= 1:
-        return "linear" if _are_shares(seen) else "as-is"
-    if _is_standardised(rows):
+        return "linear" if signs.are_shares(seen) else "as-is"
+    if signs.is_standardised(rows):
         return "as-is"
     if max(high, -low) <= LARGEST_LOG:
-        shallow = whole.all() and (seen == 0).mean() > 0.3
-        return "" if shallow or _are_ratios(seen) else "log"
-    if low >= 0 and (not from_array or (whole.all() and (seen == 0).mean() > 0.05)):
-        if whole.all():
-            is_scaled = _are_per_million(_some_samples(values)) or (low >= 10 and _is_level(rows))
-            return "linear" if is_scaled else "counts"
-        if _are_estimated_counts(values, seen, whole):
-            return "counts"
+        if (whole and zeros > 0.3) or signs.are_ratios(seen):
+            return UNCLEAR
+        return _kind_of_log(values, low, high)
+    if low >= 0 and whole and (not from_array or zeros > 0.05):
+        if signs.have_fixed_total(values) or (low >= 10 and signs.have_one_depth(rows)):
+            return "linear"
+        if signs.are_too_steady(rows):
+            return "linear" if low == 0 else UNCLEAR  # counts with 1 added are as steady
+        return "counts"
+    if low >= 0 and not from_array and signs.are_estimated_counts(rows, len(values)):
+        return "linear" if signs.are_too_steady(rows.round()) else "counts"
     if high < SMALLEST_LINEAR:
         middle = np.median(seen)
-        return (
-            "log" if high < 50 and middle > high / 3 else "linear" if low >= 0 and middle < high / 10 else ""
-        )
-    return (
-        "linear"
-        if ((seen < 0).mean() < 0.4 and np.quantile(seen, 0.999) > LARGEST_LOG) or _is_skewed(seen)
-        else ""
-    )
+        if high < 50 and middle > high / 3:
+            return "log"
+        return "linear" if low >= 0 and middle < high / 10 else UNCLEAR
+    is_wide = (seen < 0).mean() < 0.4 and np.quantile(seen, 0.999) > LARGEST_LOG
+    return "linear" if is_wide or signs.is_skewed(seen) else UNCLEAR
 
 
-def _is_skewed(seen: Floats) -> bool:
-    return bool(seen.min() >= 0 and np.quantile(seen, 0.99) > 5 * np.median(seen))
-
-
-def _are_shares(seen: Floats) -> bool:
-    """Each gene's share of its sample spans orders of magnitude, as rescaled logs do not."""
-    positive = seen[seen > 0]
-    return bool(seen.min() >= 0 and positive.size and np.quantile(positive, 0.99) > 30 * np.median(positive))
-
-
-def _are_per_million(values: Floats) -> bool:
-    return bool((abs(values.sum(axis=0) / 1e6 - 1) < 0.01).all())
-
-
-def _kind_of_log(values: Floats) -> str:
-    """Logs of x + 1 show their base if x is a count, or adds up to a million. Others are taken as log2."""
-    rows = _spread(values)
-    if np.fmin.reduce(rows, axis=None) != 0:
-        return "log"
-    levels = np.unique(rows[rows > 0])
-    for name, base in _BASES.items():
-        low = base ** levels[base**levels < 16.5] - 1
-        if len(low) >= 10 and (abs(low - low.round()) < 0.013 * (low + 1)).all():
+def _kind_of_log(values: Floats, low: float, high: float) -> str:
+    """Logs of x + 1 show their base if x is a count, or has a fixed total. Others show it by their reach."""
+    rows = some_rows(values)
+    for name, base in _BASES.items() if low == 0 else ():
+        if signs.are_logged_counts(rows, base):
             return f"{name} counts"
-    for name in ("ln", "log10"):
-        if _are_per_million(_BASES[name] ** _some_samples(values) - 1):
+        if signs.have_fixed_total(values, base):
             return name
-    return "log"
+    if len(values) < 100:
+        return "log"
+    are_levels = signs.have_own_levels(rows)
+    if (rows < 0).sum() > (rows >= 0).sum() / 3:  # ratios, or centred: no reach would show their base
+        return "as-is" if max(high, -low) < (6 if are_levels else 3) else "log"
+    # The most expressed genes reach 2^12 or more in any usual unit, and seldom pass e^11.5 or 10^6.
+    least = 6 if not are_levels else np.interp(np.log10(len(values)), [2, 3], [9, 11.5])
+    return UNCLEAR_BASE if high < least else "log"
 
 
-def _is_standardised(rows: Floats) -> bool:
-    """Whether each gene has mean 0 and variance 1."""
-    whole = rows[np.isfinite(rows).all(axis=1)]
-    if len(whole) < 20 or rows.shape[1] < 4:
-        return False
-    fits = (abs(whole.mean(axis=1)) < 0.01) & (abs(whole.std(axis=1) - 0.94) < 0.08)
-    return bool(fits.mean() > 0.8)
-
-
-def _are_ratios(seen: Floats) -> bool:
-    """Unlogged ratios lie about 1, and are symmetrical only once logged."""
-    low, middle, high = np.quantile(seen, [0.02, 0.5, 0.98])
-    return bool(seen.min() > 0 and 0.8 < middle < 1.25 and high > 1.5 and 0.6 < low * high / middle**2 < 1.6)
-
-
-def _is_level(rows: Floats) -> bool:
-    """Whether the samples need no scaling to one depth, or have too few genes for it."""
-    whole = rows[np.isfinite(rows).all(axis=1)]
-    if len(whole) < 50:
-        return True
-    levels = np.log2(whole).mean(axis=0)
-    return bool(np.ptp(levels) < 0.15)
-
-
-def _are_estimated_counts(values: Floats, seen: Floats, whole: np.ndarray) -> bool:
-    """RSEM and salmon split reads between genes. Unlike TPM, their totals are large and differ."""
-    if not (seen == 0).any() or not (seen > 0).any():
-        return False
-    totals = np.nansum(_spread(values), axis=0) * len(values) / len(_spread(values))
-    are_deep = np.median(totals) > 2e6 or seen.mean() > 100
-    return bool(are_deep and totals.max() > (1.1 if whole[seen > 0].mean() > 0.2 else 1.5) * totals.min())
+def stated_scale(text: str) -> str:
+    """What the sheet's `scale` means; '' if it is empty."""
+    if text and key(text) not in _SPELLINGS:
+        remedy = "Choose log, linear, counts or as-is (or log10 or ln), or leave it empty."
+        raise problem(f"`scale` is {text!r}.", remedy, "scale")
+    return _SPELLINGS.get(key(text), "")
 
 
 def settle_scale(values: Floats, stated: str, log: Log, *, from_array: bool) -> str:
-    """The scale that the sheet states, checked; or the one inferred. It is for `transform`."""
-    scale = _SPELLINGS.get(key(stated), "")
-    if stated and not scale:
-        remedy = "Choose log, linear, counts or as-is (or log10 or ln), or leave it empty."
-        raise problem(f"`scale` is {stated!r}.", remedy, "scale")
-    if scale == "as-is":
-        return scale
-    guess = guess_scale(values, from_array=from_array)
-    low, high = _range(values)
-    span = f"from {low:,.4g} to {high:,.6g}"
-    if not scale and not guess:
+    """The `stated` scale, checked; or the one inferred. It is for `transform`."""
+    if stated == "as-is":
+        return stated
+    guess = _guess(values, from_array)
+    low, high = value_range(values)
+    span = f"Its values run from {low:,.4g} to {high:,.6g}"
+    if stated:
+        _check_stated(values, stated, guess, span, log)
+        return stated
+    if guess == UNCLEAR_BASE:
+        remedy = "Under `scale`, write log10, ln or log (base 2); or as-is, to keep their own unit."
+        raise problem(f"{span}: they look like logs, but too small for base 2.", remedy, "scale")
+    if guess == UNCLEAR:
         remedy = "Say under `scale` whether they are log (base 2), linear, counts, or to be tested as-is."
-        raise problem(f"Its values run {span}, which leaves their scale unclear.", remedy, "scale")
-    if not scale:
-        guess = _kind_of_log(values) if guess == "log" and not from_array else guess
-        log.info(f"Its values run {span}, and are taken as {_WORDS[guess]}.", "Set `scale` if not.", "scale")
-    elif scale == "counts" and (low < 0 or (guess in ("log", "as-is") and (_spread(values) % 1 > 0).any())):
-        raise problem(f"Its values run {span}, so they are not counts.", "Correct or empty `scale`.", "scale")
-    elif guess not in ("", "as-is") and scale != "counts" and (guess == "log") != (scale in _BASES):
-        cause = f"The sheet says {scale}, but its values run {span} and look like {_WORDS[guess]}."
-        log.warn(cause, "Check `scale`.", "scale")
-    return scale or guess
+        raise problem(f"{span}, which leaves their scale unclear.", remedy, "scale")
+    log.info(f"{span}, and are taken as {_WORDS[guess]}.", "Set `scale` if not.", "scale")
+    return guess
+
+
+def _check_stated(values: Floats, stated: str, guess: str, span: str, log: Log) -> None:
+    rows = some_rows(values)
+    if stated == "counts":
+        if value_range(values)[0] < 0 or ((_is_log(guess) or guess == "as-is") and (rows % 1 > 0).any()):
+            raise problem(f"{span}, so they are not counts.", "Correct or empty `scale`.", "scale")
+    elif stated in _BASES and (abs(rows) > SMALLEST_LINEAR).mean() > 0.01:
+        remedy = "Correct or empty `scale`; or write as-is, to test them without taking logs."
+        raise problem(f"{span}, so they are not logs.", remedy, "scale")
+    elif guess not in (UNCLEAR, "as-is") and _is_log(guess) != _is_log(stated):
+        looks = _WORDS.get(guess, "logs")
+        log.warn(f"{span} and look like {looks}, but the sheet says {stated}.", "Check `scale`.", "scale")
+
+
+def blank_zeros(values: Floats, scale: str, log: Log) -> None:
+    """Make missing, in place, zeros that mean 'not measured': they lie apart, in well-expressed genes."""
+    if scale not in ("linear", *_BASES) or len(values) < 100:
+        return
+    rows = some_rows(values)
+    zero = rows == 0
+    near, far = (3, 15) if scale == "linear" else np.array([2, 4]) / np.log2(_BASES[scale])
+    mixed = zero.any(axis=1) & (rows > 0).any(axis=1)
+    if mixed.sum() < 3 or np.count_nonzero(~zero & (rows < near)) > zero[mixed].sum() / 2:
+        return
+    levels = np.nanmedian(np.where(zero[mixed], np.nan, rows[mixed]), axis=1)
+    if np.average(levels > far, weights=zero[mixed].sum(axis=1)) > 0.5:
+        zero = values == 0
+        values[zero] = np.nan
+        cause = f"0 lies far from other values, and became missing in {counted(int(zero.sum()), 'cell')}."
+        log.warn(cause, "If the zeros are real, write as-is under `scale`.", "data")
 
 
 def check_one_scale(values: Floats, names: list[str]) -> None:
     """Refuse a matrix in which some samples were logged and others not."""
     tops = np.fmax.reduce(values, axis=0)
-    logged = (tops <= LARGEST_LOG) & (_spread(values) % 1 > 0).any(axis=0)
+    logged = (tops <= LARGEST_LOG) & (some_rows(values) % 1 > 0).any(axis=0)
     if logged.any() and tops.max() > 10 * SMALLEST_LINEAR and len(values) >= 100:
         small, large = names[np.argmax(logged)], names[np.argmax(tops)]
         cause = f"Its samples are on different scales: {small} stays under {LARGEST_LOG}, "
@@ -194,10 +182,10 @@ def transform(values: Floats, scale: str, log: Log) -> tuple[Scale, str]:
 
 
 def _take_logs(values: Floats) -> str:
-    low = _range(values)[0]
+    low = value_range(values)[0]
     done = "log2(x)"
     if low <= 0:
-        rows = _spread(values)
+        rows = some_rows(values)
         positive = rows[rows > 0]
         quartile = float(np.quantile(positive, 0.75)) if positive.size else 1.0
         offset = min(1.0, float(f"{quartile:.1g}"))  # 1 would flatten values that are all far below it

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from samesign.formats.h5ad import is_anndata
 from samesign.formats.headings import key
 from samesign.formats.refusal import MAX_STUDIES, refusal
 from samesign.formats.table import FRAME, Source, Table, cell_text, read_table
@@ -25,7 +26,7 @@ class Entry:
     """A row of the sheet. Its fields are the sheet's columns, with paths resolved."""
 
     study: str
-    data: Source | None = None
+    data: Source | None = None  # or an AnnData object
     samples: Source | None = None
     group: str = ""
     case: str = ""
@@ -110,7 +111,7 @@ def _check_names(entries: list[Entry], file: str) -> list[Note]:
 def _entry(row: dict[str, Any], folder: Path, number: int) -> Entry:
     values: dict[str, Any] = {}
     for name, cell in row.items():
-        if isinstance(cell, pd.DataFrame) and name in _FILES:
+        if (isinstance(cell, pd.DataFrame) and name in _FILES) or (name == "data" and is_anndata(cell)):
             values[name] = cell
             continue
         text = ",".join(map(str, cell)) if isinstance(cell, list | tuple) else cell_text(cell)

@@ -59,7 +59,9 @@ def read_sources(entry: Entry) -> Sources:
 
 def _read_data(entry: Entry, described: Table | Classes | None, files: list[Path]) -> Matrix | Table:
     is_folder = isinstance(entry.data, Path) and entry.data.is_dir()
-    no_matrix = entry.data is None or is_folder or str(entry.data) == str(entry.samples)
+    no_matrix = (
+        entry.data is None or is_folder or (isinstance(entry.data, Path) and entry.data == entry.samples)
+    )
     if isinstance(described, Table) and described.find("file") and no_matrix:
         beside = entry.samples.parent if isinstance(entry.samples, Path) else Path()
         paths = count_paths(described, Path(str(entry.data)) if is_folder else beside)

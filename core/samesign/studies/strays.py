@@ -1,6 +1,6 @@
 """Numbers in a matrix that are not expression: totals, facts about samples, and codes for a missing value."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,12 @@ from samesign.formats.table import Table
 from samesign.runtime.arrays import Bools, Floats
 from samesign.runtime.notes import counted, listed
 from samesign.studies.log import Log, problem
-from samesign.studies.scale import LARGEST_LOG
+from samesign.studies.signs import LARGEST_LOG, value_range
 
 # None of these is a gene's symbol, as the fly's 'run' and 'rin' are.
 _TRAITS = keys("age batch sex gender stage grade bmi weight dose time lane plate patient subject purity")
 _CODES = (99, 999, 9999, 99999)
+_LARGEST = 1e30
 _FEWEST_ROWS, _MOST_STRAYS = 100, 20
 
 
@@ -33,6 +34,14 @@ def lift_traits(matrix: Matrix, named: Collection[str], log: Log) -> Matrix:
     return replace(
         matrix, values=matrix.values[others], rows=matrix.rows.take(others.tolist()), columns=columns
     )
+
+
+def check_magnitude(values: Floats, names: Sequence[str], file: str) -> None:
+    """Refuse finite numbers so large that no measurement gives them, and their squares would overflow."""
+    if any(abs(end) > _LARGEST for end in value_range(values)):
+        for row, column in np.argwhere(np.isfinite(values) & (abs(values) > _LARGEST))[:1]:
+            cause = f"{names[row]!r} has the value {values[row, column]:g}, which is past any measurement."
+            raise problem(cause, "Correct it, or write NA if it is missing.", "data", file)
 
 
 def are_totals(values: Floats) -> Bools:

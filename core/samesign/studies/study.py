@@ -41,6 +41,7 @@ class Study:
     covariates: Floats | None = None  # samples x columns, numeric and of full rank with the design
     fingerprints: tuple[str, ...] = ()  # per sample, a sketch of its values as read
     provenance: Provenance = Provenance()
+    groups_named: bool = True  # by the sheet; if not, `groups` is every label found, in no meaningful order
 
     def take(self, columns: Ints) -> "Study":
         """The study with only these samples."""

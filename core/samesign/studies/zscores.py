@@ -15,6 +15,7 @@ from samesign.runtime.notes import Note, counted, listed, raise_errors
 from samesign.studies.genes import finish, keep_best, name_rows
 from samesign.studies.identifiers import shuffled_rank
 from samesign.studies.log import Log
+from samesign.studies.strays import check_magnitude
 
 FEWEST_TO_JUDGE = 30
 _REMEDY = "Give signed z-scores, near N(0, 1) for unchanged genes. Put matrices and results in a study sheet."
@@ -39,6 +40,7 @@ def read_zscores(
     if len(names) > MAX_STUDIES:
         cause = f"It has {len(names):,} columns of numbers, and the limit is {MAX_STUDIES} studies."
         raise refusal(matrix.file, cause, "Give one row a gene, and one column a study.", field="z")
+    check_magnitude(values, matrix.row_names, matrix.file)
     log = Log()
     log.add(matrix.notes)
     if len(set(names)) < len(names):

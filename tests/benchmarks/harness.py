@@ -1,10 +1,16 @@
 """What the benchmarks share: the yardsticks beside the checkout, timers, and Markdown tables."""
 
 import importlib.util
+import math
 import os
+import re
 import subprocess
 import sys
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -29,18 +35,40 @@ def timed(function, *arguments, repeats=1, clock=time.perf_counter, **keywords):
     return min(seconds), result
 
 
-def timed_command(words, **environment):
-    """Return a process's wall seconds and peak megabytes."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(list(map(str, words)), env=os.environ | environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{' '.join(process.args)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def timed_command(words, limit=math.inf, **environment):
+    """Return a process's wall seconds, and the sum of its and its children's peak megabytes. Needs Linux.
+
+    A process that takes more than `limit` seconds is stopped, and its time is infinite.
+    """
+    words, peaks = list(map(str, words)), {}
+    with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as pool:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            words, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=errors
+        )
+        ending = pool.submit(lambda: (process.wait(), time.perf_counter() - start))
+        while not wait([ending], 0.02).done:
+            _note_peaks(process.pid, peaks)
+            if time.perf_counter() - start > limit:
+                process.kill()
+                return math.inf, sum(peaks.values())
+        status, seconds = ending.result()
+        if status:
+            errors.seek(0)
+            raise subprocess.SubprocessError(f"{' '.join(words)} failed:\n{errors.read().decode()}")
+    return seconds, sum(peaks.values())
+
+
+def _note_peaks(process, peaks):
+    with suppress(OSError, TypeError):  # it has just ended
+        status = Path(f"/proc/{process}/status").read_text()
+        peaks[process] = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+        for listing in Path(f"/proc/{process}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                _note_peaks(child, peaks)
 
 
 def print_table(header, rows):
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |")
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
     print(flush=True)

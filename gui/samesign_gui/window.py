@@ -87,6 +87,7 @@ class Window(QMainWindow):
 
     def report(self, error: BaseException) -> None:
         """Say what went wrong, without stopping the window."""
+        self.statusBar().clearMessage()
         box = QMessageBox(QMessageBox.Icon.Warning, "samesign", "", parent=self)
         box.setTextFormat(Qt.TextFormat.PlainText)
         if isinstance(error, InputError):

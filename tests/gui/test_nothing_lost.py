@@ -74,8 +74,7 @@ def test_dropped_files_are_saved_as_a_sheet_and_a_run_that_can_be_moved(user, sm
         user.choose(studies.form.fields["case"].editor.picker, "tumour")
         user.choose(studies.form.fields["control"].editor.picker, "normal")
     original = small.with_name("C.samples.tsv").read_bytes()
-    studies.samples.setData(studies.samples.index(0, 1), "normal")
-    user.wait()
+    user.relabel([0], "normal")
     assert studies.form.contrast.text() == "C: up = higher in tumour (7) than normal (9)"
     user.run("concord").thresholds.fdr.setValue(10)
 

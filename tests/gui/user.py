@@ -81,6 +81,20 @@ class User:
         view.scrollTo(index)
         self.qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
 
+    def relabel(self, rows, label):
+        """Select these samples' groups with Ctrl, and type."""
+        view = self.window.page("studies").sample_view
+        view.clearSelection()
+        for row in rows:
+            view.scrollTo(index := view.model().index(row, 1))
+            place = view.visualRect(index).center()
+            self.qtbot.mouseClick(view.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier, place)
+        self.qtbot.keyClicks(view, label[0])
+        editor = view.indexWidget(index)
+        self.qtbot.keyClicks(editor, label[1:])
+        self.qtbot.keyClick(editor, Qt.Key.Key_Return)
+        self.wait()
+
     def click_heading(self, table, name):
         header, place = table.view.horizontalHeader(), table.model.headings.index(name)
         self.qtbot.mouseClick(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from samesign.runtime.notes import listed
 from samesign_gui.project.work import Project, Run, StudyRow, Work, version_of
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Files(QObject):
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(line) for line in str(self.settings.value("recent", "")).splitlines()]
+        return list(filter(Path.exists, map(Path, str(self.settings.value("recent", "")).splitlines())))
 
     # Dialogs
 
@@ -101,7 +102,8 @@ class Files(QObject):
     def open(self, paths: Sequence[Path]) -> None:
         """A run folder or a study sheet replaces the work. Other files are added to it."""
         paths = [path.absolute() for path in paths]
-        if runs := [path for path in paths if path.name == "run.json" or (path / "run.json").exists()]:
+        folders = [path.parent if path.name in ("run.json", "report.html") else path for path in paths]
+        if runs := [folder for folder in folders if (folder / "run.json").exists()]:
             self._replace_with(lambda: jobs().open_run(runs[0]), runs[0])
         elif paths:
             project = self.work.project
@@ -131,18 +133,20 @@ class Files(QObject):
         if gene_sets:
             self.work.project.options["gene_sets"] = gene_sets
             self.work.gene_sets_given.emit(gene_sets)
+        self.work.project.dropped += found.files
         if found.studies:
             self._add_studies(found)
-        self.told.emit(news)
+        elif found.files:
+            news += f" Kept {listed(path.name for path in found.files)} for the data files that you add next."
+        self.told.emit(news.strip())
 
     def _add_studies(self, found: Dropped) -> None:
         """A study that is here already keeps its choices, and gains only the files that it lacked."""
         project = self.work.project
-        project.dropped += found.files
         known, place = {_identity(study): study for study in project.studies}, len(project.studies)
         for study in found.studies:
             if (old := known.get(_identity(study))) is None:
-                project.studies.append(study)
+                project.add(study)
                 continue
             old.cells["annotation"] = old.cells["annotation"] or study.cells["annotation"]
             if study.facts.groups and not old.facts.groups and not old.outdated:

@@ -46,9 +46,13 @@ def read_dropped(paths: Sequence[Path], earlier: Sequence[Path]) -> Dropped:
     if len(sheets) > 1:
         cause = f"There are several study sheets: {listed(sheet.name for sheet in sheets)}."
         raise InputError(Note(cause, "Open one of them."))
-    if sheets or (gene_sets and not others):
-        return Dropped(sheets[0] if sheets else None, gene_sets, [], [])
-    rows, notes = draft_rows([*filter(Path.exists, earlier), *(others or paths)])
+    if sheets:
+        return Dropped(sheets[0], gene_sets, [], [])
+    drafted = [*filter(Path.exists, earlier), *others]
+    if files and (not others or all(_describes_data(path) for path in drafted)):
+        return Dropped(None, gene_sets, others, [])
+    rows, notes = draft_rows(drafted if files else paths)
+    notes = tuple(note for note in notes if note.study or any(path.name in str(note) for path in others))
     facts = map_items(lambda _, row: read_facts(row), None, rows, stage="Reading the studies")
     return Dropped(None, gene_sets, others, list(map(StudyRow, rows, facts)), notes)
 
@@ -59,6 +63,12 @@ def _kind(path: Path) -> str:
         if signature(path) != HDF5 and plain_kind(TextFile(path)) in ("study sheet", "gene sets"):
             return described(path).kind
     return ""
+
+
+def _describes_data(path: Path) -> bool:
+    with suppress(InputError):
+        return described(path).kind in ("samples", "annotation")
+    return False
 
 
 def open_sheet(path: Path, gene_sets: Path | None = None) -> Project:

@@ -73,6 +73,12 @@ class Project:
     runs: dict[str, Run] = field(default_factory=dict)  # by command, the newest last
     options: dict[str, Any] = field(default_factory=dict)  # that came with the files, for the forms
 
+    def add(self, study: StudyRow) -> None:
+        """Under a name that no other study has."""
+        while study.cells["study"] in [each.cells["study"] for each in self.studies]:
+            study.cells["study"] += "_2"
+        self.studies.append(study)
+
     @property
     def own_sheet(self) -> Path | None:
         """The sheet's file, unless another program has changed it since it was read or written here."""

@@ -97,7 +97,8 @@ class CheckStep(QWidget):
     def _notice_cancel(self, busy: bool) -> None:
         if self._checking is not None and not busy:
             self._checking = None
-            self._say("The check was stopped.", button("Check again", self._check, "primary"))
+            self.again = button("Check again", self._check, "primary")
+            self._say("The check was stopped.", self.again)
 
     def _done(self, run: Run) -> None:
         self._checking, self.explorer = None, CheckExplorer(run, self._work)

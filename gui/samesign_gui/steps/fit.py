@@ -1,5 +1,6 @@
 """Step 3: choose an analysis, and run it."""
 
+import gc
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QWidget
@@ -94,6 +95,8 @@ class FitStep(QWidget):
         command, given, revision = self.command, self.form.values(), self._work.project.revision
         if issubclass(COMMANDS[command], SheetOptions) and not given.get("z"):
             given["sheet"] = self._work.sheet()
+        if self._work.project.runs:
+            gc.collect()  # a replaced result is large, and its views hold it in cycles
         self.form.show_problems([])
         self.outcome.setText(COMPILING)
         self.problems.hide()

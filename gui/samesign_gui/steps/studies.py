@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QStackedWidget, QWidget
+from PySide6.QtWidgets import QHeaderView, QLayout, QStackedWidget, QTableView, QWidget
 
 from samesign.runtime.notes import Note, counted
 from samesign_gui.project.facts import contrast
 from samesign_gui.project.files import Files
 from samesign_gui.project.sheet import is_set
 from samesign_gui.project.work import StudyRow, Work
-from samesign_gui.steps.study_form import READING, SCALES, StudyForm, to_do
+from samesign_gui.steps.study_form import READING, SCALES, StudyForm, guessed_scale, to_do
 from samesign_gui.theme import theme
 from samesign_gui.views.table import fit_columns, plain_table
 from samesign_gui.views.table_model import TableModel
@@ -33,9 +33,13 @@ class Overview(TableModel):
 
 
 class SampleModel(TableModel):
-    """Every cell but a sample's name can be typed in."""
+    """Every cell but a sample's name can be typed in. What is typed goes into all the selected cells."""
 
     edited = Signal(object)
+
+    def __init__(self, view: QTableView) -> None:
+        super().__init__("")
+        self._view = view
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else super().flags(index)
@@ -44,10 +48,13 @@ class SampleModel(TableModel):
         return super().data(index, 0 if role == Qt.ItemDataRole.EditRole else role)
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:
-        if changed := value != self.words(index.row(), index.column()):
-            table = self.table.copy()
-            table.iloc[index.row(), index.column()] = value
+        table = self.table.copy()
+        for cell in [index, *self._view.selectedIndexes()]:
+            if cell.column():
+                table.iloc[cell.row(), cell.column()] = value
+        if changed := not table.equals(self.table):
             self.set_table(table)
+            self._view.viewport().update()
             self.edited.emit(table)
         return changed
 
@@ -90,15 +97,19 @@ class StudiesStep(QWidget):
         self._select(names.index(study) if study in names else self._place)
         self.form.go_to(field)
 
-    def _previews(self) -> Any:
-        self.samples, self._data = SampleModel(""), TableModel("")
+    def _previews(self) -> QLayout:
+        self.sample_view, stack, self._tabs = plain_table(), QStackedWidget(), Tabs(PREVIEWS)
+        self.samples, self._data = SampleModel(self.sample_view), TableModel("")
         self.samples.edited.connect(lambda table: self._edit("samples", table))
-        self._views, stack, self._tabs = [plain_table(), plain_table()], QStackedWidget(), Tabs(PREVIEWS)
+        self._views = self.sample_view, plain_table()
         for view, model in zip(self._views, (self.samples, self._data), strict=True):
             view.setModel(model)
             stack.addWidget(view)
-        self._views[0].setSelectionBehavior(self.list.SelectionBehavior.SelectItems)
-        hint = label("Double-click a cell to correct it. Your own file is never changed.", "small")
+        self.sample_view.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.sample_view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        hint = label(
+            "To change labels, select their cells and type. Your own file is never changed.", "small"
+        )
         self._tabs.chosen.connect(lambda name: stack.setCurrentIndex(list(PREVIEWS).index(name)))
         self._tabs.chosen.connect(lambda name: hint.setVisible(name == "samples"))
         return column(self._tabs, stack, hint, grow=stack, gap=4)
@@ -132,12 +143,12 @@ class StudiesStep(QWidget):
         fit_columns(self.list, self._overview)
         self.list.horizontalHeader().setSectionResizeMode(lines.shape[1] - 1, QHeaderView.ResizeMode.Stretch)
         self.list.selectRow(self._place)
-        waiting = int(lines["Up is"].str.startswith("▲").sum())
+        waiting = int((lines["Up is"].str.startswith("▲") | lines["Values"].str.startswith("▲")).sum())
         state = "check that “up” means the same in each"
         if waiting:
             state = f"{waiting} still need{'s' * (waiting == 1)} you"
         self._title.setText(f"{counted(len(studies), 'study', 'studies')}: {state}")
-        general = [note for note in problems if not note.study and note.level != "info" and note.file]
+        general = [note for note in problems if not note.study and note.level == "warning"]
         say(self._notes, " ".join(map(note_text, general[:3])))
         self.form.show_problems(own[self._place])
 
@@ -167,12 +178,9 @@ class StudiesStep(QWidget):
             self._present()
 
     def _duplicate(self) -> None:
-        studies, name = self._work.project.studies, self.study.cells["study"]
-        while name in [each.cells["study"] for each in studies]:
-            name += "_2"
-        studies.append(replace(self.study, cells=self.study.cells | {"study": name}))
+        self._work.project.add(replace(self.study, cells=dict(self.study.cells)))
         self._work.touch()
-        self._select(len(studies) - 1)
+        self._select(len(self._work.project.studies) - 1)
 
     def _remove(self) -> None:
         project = self._work.project
@@ -186,14 +194,14 @@ class StudiesStep(QWidget):
 def _line(study: StudyRow, notes: list[Note]) -> dict[str, str]:
     cells, facts, data = study.cells, study.facts, study.facts.data
     words, own = contrast(cells, facts)
-    scale = cells["scale"] or (data.scale if data else "counts" * bool(facts.samples))
+    scale = SCALES.get(cells["scale"], cells["scale"]) or guessed_scale(facts) or "▲ unclear" * bool(data)
     if errors := [note for note in (*own, *notes) if note.level == "error"]:
         words = f"▲ {errors[0].cause}"
     design = ["paired"] * bool(cells["pair"]) + [f"for {cells['covariates']}"] * bool(cells["covariates"])
     line = {
         "Study": cells["study"],
         "Format": data.format if data else "count files" * bool(facts.samples),
-        "Values": "published results" if facts.is_results else SCALES.get(scale, scale or "unclear"),
+        "Values": "published results" if facts.is_results else scale,
         "Ids": data.id_kind + ", annotated" * is_set(cells["annotation"]) if data else "",
         "Rows": f"{data.gene_count:,}" if data else "",
         "Samples": str(len(facts.samples.names)) if facts.samples else "none",

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from samesign.runtime.notes import Note
 from samesign.studies.labels import tally
-from samesign_gui.project.facts import contrast
+from samesign.studies.scale import _SPELLINGS
+from samesign_gui.project.facts import Facts, contrast
 from samesign_gui.project.files import Files
 from samesign_gui.project.work import StudyRow
 from samesign_gui.steps.fields import (
@@ -24,7 +25,15 @@ from samesign_gui.steps.fields import (
 from samesign_gui.widgets import button, column, label, row, say, scrolled
 from samesign_gui.wording import note_text, title_of
 
-SCALES = {"log": "log values", "linear": "linear values", "counts": "read counts", "as-is": "as they are"}
+_SCALE_WORDS = {
+    "log": "log2 values",
+    "log10": "log10 values",
+    "ln": "natural logs",
+    "linear": "linear values (intensities, TPM, FPKM)",
+    "counts": "read counts",
+    "as-is": "test them as they are",
+}
+SCALES = {name: _SCALE_WORDS.get(name, name) for name in _SPELLINGS.values()}  # all that a sheet accepts
 READING = "reading its files…"
 HELP = {
     "group": "The column of the sample table that says which group each sample is in.",
@@ -133,6 +142,12 @@ def to_do(study: StudyRow) -> str:
     return "check its groups" if cells["case"] and cells["control"] else "choose the case and the control"
 
 
+def guessed_scale(facts: Facts) -> str:
+    """The base of logs is settled only by the check, on the samples that take part."""
+    guess = facts.data.scale if facts.data else "counts" * bool(facts.samples)
+    return {"log": "log values", "linear": "linear values"}.get(guess) or SCALES.get(guess, "")
+
+
 def _editor(name: str, files: Files) -> Editor:
     if name in ("data", "samples", "annotation"):
         return PathEditor(lambda: files.ask_file(HELP[name]))
@@ -154,7 +169,7 @@ def _offers(study: StudyRow) -> dict[str, Mapping[str, Any]]:
     if table and heading:
         counts = facts.groups.get(heading) or tally(table.columns[heading])
     labels = {"": ""} | {label: f"{label} ({n})" for label, n in counts.items()}
-    guess = SCALES.get(facts.data.scale if facts.data else "counts")
+    guess = guessed_scale(facts)
     others = [name for name in facts.covariates if name != heading]
     return {
         "group": {"": f"{heading} (found)" if heading else "whichever column has them"}

@@ -57,7 +57,7 @@ def main(root):
     ignored = shutil.ignore_patterns("__pycache__")
     shutil.copytree(Path(samesign.__file__).parent, install / "samesign", ignore=ignored)
     seconds, _ = run([sys.executable, "-m", "samesign.cli.warm_up"], install, owner)
-    compiled = len(list(install.rglob("*.nbi")))
+    compiled = len(list(install.rglob("*.nbc")))
     print(f"The administrator's step compiled {compiled} kernels in {seconds:.0f} s.\n")
     run([*SAMESIGN, "demo", "--out", root / "demo"], install, owner)
     subprocess.run(["chmod", "-R", "a+rX,a-w", install, root / "demo"], check=True)
@@ -70,7 +70,7 @@ def main(root):
         for _ in range(ROUNDS):
             warm.append(run(words, install, owner))
             fresh.append(run(words, install, home := new_home(root), guest=True))
-            late += home.rglob("*.nbi")
+            late += home.rglob("*.nbc")
         (warm_wall, warm_cpu), (wall, cpu) = (map(min, zip(*times, strict=True)) for times in (warm, fresh))
         figures = (warm_wall, wall, wall / warm_wall, cpu / warm_cpu)
         rows.append([f"`{command}`", *(f"{figure:.2f}" for figure in figures)])

@@ -8,18 +8,20 @@ import sys
 import numpy as np
 import pytest
 
-from samesign.runtime.kernel import PACKAGE, kernel
+from samesign.runtime.kernel import kernel
+from samesign.runtime.kernel_cache import PACKAGE
 from samesign.runtime.vector_math import exp
 
 CALL = """
-import sys, tempfile
-if sys.argv[1] == "read-only":  # permissions do not stop root, so fail numba's own test of a folder
-    real = tempfile.TemporaryFile
-    def refuse(dir):
-        if "__pycache__" in dir:
-            raise PermissionError
-        return real(dir=dir)
-    tempfile.TemporaryFile = refuse
+import pathlib, sys
+refused = {"writable": None, "read-only": "__pycache__", "full": ""}[sys.argv[1]]
+real = pathlib.Path.write_bytes
+def write_bytes(path, content):  # permissions do not stop root
+    if refused is None or refused not in str(path):
+        return real(path, content)
+    real(path, content[:100])
+    raise OSError
+pathlib.Path.write_bytes = write_bytes
 from samesign.runtime.outer import answer
 print(answer(), "cached" if answer.stats.cache_hits else "compiled")
 """
@@ -30,7 +32,8 @@ def install(tmp_path):
     runtime = tmp_path / "samesign" / "runtime"
     runtime.mkdir(parents=True)
     (runtime.parent / "__init__.py").touch()
-    shutil.copy(PACKAGE / "runtime" / "kernel.py", runtime)
+    for name in ("kernel.py", "kernel_cache.py"):
+        shutil.copy(PACKAGE / "runtime" / name, runtime)
     (runtime / "outer.py").write_text(
         "from samesign.runtime.inner import VALUE\nfrom samesign.runtime.kernel import kernel\n\n"
         "@kernel\ndef answer():\n    return VALUE\n"
@@ -53,6 +56,15 @@ def test_the_cache_is_never_stale_and_serves_a_read_only_install(install):
     assert install(1, "read-only", "fresh") == "1 cached"
     assert install(2, "read-only", "fresh") == "2 compiled"  # only another file has changed
     assert install(2, "read-only", "fresh") == "2 cached"
+
+
+def test_a_failed_or_damaged_write_never_serves_other_code(install, tmp_path):
+    assert install(1, "writable", "home") == "1 compiled"
+    assert install(2, "full", "home") == "2 compiled"
+    assert install(2, "writable", "home") == "2 compiled"
+    (stored,) = tmp_path.rglob("outer.answer*")  # the old kernel and the drafts are gone
+    stored.write_bytes(stored.read_bytes()[:100])
+    assert install(2, "writable", "home") == "2 compiled"
 
 
 def test_exp_matches_numpy():

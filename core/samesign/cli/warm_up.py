@@ -35,7 +35,7 @@ def run_every_kernel() -> None:
 
 
 def uncompiled_kernels(place: Path) -> list[str]:
-    compiled = {index.name.partition("-")[0] for index in place.rglob("*.nbi")}
+    compiled = {file.name.partition("-")[0] for file in place.rglob("*.nbc")}
     kernels = (
         f"{source.stem}.{name}"
         for source in PACKAGE.rglob("*.py")

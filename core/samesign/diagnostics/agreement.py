@@ -36,6 +36,15 @@ class Agreement:
         return ~self.table["verdict"].isin(SET_ASIDE).to_numpy()
 
 
+class _Studies(NamedTuple):
+    evidence: Evidence
+    rows: Ints  # of the evidence
+    z: Floats  # 0 where not measured
+    seen: Bools
+    between: Floats
+    spreads: Floats  # [one, another]: the other's standard deviation on the genes of the one, at least 1
+
+
 class _Findings(NamedTuple):
     correlation: float  # with the other studies' consensus
     corrected: float  # the same, if neither had noise
@@ -53,7 +62,10 @@ def judge(evidence: Evidence, z: pd.DataFrame) -> Agreement:
     values = z.to_numpy().clip(-Z_LIMIT, Z_LIMIT)
     between = correlations(values)
     rows = evidence.genes.get_indexer(z.index)
-    shared = (evidence, rows, values, between)
+    seen, filled = ~np.isnan(values), np.nan_to_num(values)
+    shares = seen / seen.sum(axis=0).clip(1)
+    spreads = np.sqrt((shares.T @ filled**2 - (shares.T @ filled) ** 2).clip(1))
+    shared = _Studies(evidence, rows, filled, seen, between, spreads)
     found = map_items(_examine, shared, range(z.shape[1]), stage="Comparing the studies")
 
     # Each study was measured on the side it leans to. The right side is that of most; a tie has none.
@@ -87,16 +99,15 @@ def _leading(correlation: Floats) -> Floats:
     return vector if vector.sum() >= 0 else -vector
 
 
-def _examine(shared: tuple[Evidence, np.ndarray, Floats, Floats], study: int) -> _Findings:
+def _examine(shared: _Studies, study: int) -> _Findings:
     """Test one study against the others' consensus, turned to the side on which the study leans."""
-    evidence, rows, z, between = shared
-    others = np.arange(z.shape[1]) != study
-    seen = ~np.isnan(z[:, study])
-    own, rest = z[seen, study], np.nan_to_num(z[seen][:, others])
+    evidence, rows, z, measured, between, spreads = shared
+    others, seen = np.arange(z.shape[1]) != study, measured[:, study]
+    own = z[seen, study]
 
     # The weights come from the other studies alone, or the shuffles would be no fair comparison.
-    weights = _leading(between[others][:, others]) / rest.std(axis=0).clip(1)
-    consensus = rest @ weights / np.linalg.norm(weights)
+    weights = _leading(between[others][:, others]) / spreads[study, others]
+    consensus = (z @ np.insert(weights, study, 0))[seen] / np.linalg.norm(weights)
     consensus *= 1 if weights @ between[others, study] >= 0 else -1
 
     stored = evidence.relabelled.get(evidence.names[study])
@@ -107,7 +118,8 @@ def _examine(shared: tuple[Evidence, np.ndarray, Floats, Floats], study: int) ->
 
     # A few strong genes or many weak ones: each test looks at the top 10, 40, 160, ... and at all.
     tops = np.unique(np.minimum(10 * 4 ** np.arange(10), own.size))
-    rank = np.argsort(np.argsort(-np.abs(consensus), kind="stable"))
+    rank = np.empty(own.size, np.int64)
+    rank[np.argsort(-np.abs(consensus), kind="stable")] = np.arange(own.size)
     shift, along, largest = _statistics(draws, consensus, rank, tops)
     if stored is None:
         along[1:] *= max(1.0, own.std())  # as if the study's own z-scores fell on random genes

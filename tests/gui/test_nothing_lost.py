@@ -199,7 +199,7 @@ def test_a_damaged_run_folder_shows_what_it_can_and_loses_nothing(user, small, s
         (saved / name).write_bytes((saved / name).read_bytes()[:200])
     user.drop(saved)
     explorer = user.explorer
-    assert "scores.npy: This part of the run is missing or damaged" in explorer.notes.toPlainText()
+    assert all(name in explorer.notes.toPlainText() for name in ("scores.npy", "gene_sets.tsv: This part"))
     assert "gene_sets" not in explorer.tables and len(explorer.gene_table().full()) == 600
     assert user.export("png", "kept.png").read_bytes() in {p.read_bytes() for p in saved.glob("figures/*")}
 

@@ -107,7 +107,12 @@ def open_example(folder: Path) -> Project:
 
 
 def analyse(command: str, given: Mapping[str, Any], revision: int) -> Run:
-    return as_run(getattr(samesign, command)(**given), revision, given.get("sheet"))
+    sheet = given.get("sheet")
+    named = [*given.values(), *(() if sheet is None else sheet.to_numpy().flat)]
+    before = versions_of(cell for cell in named if isinstance(cell, Path))  # one may change during the job
+    run = as_run(getattr(samesign, command)(**given), revision, sheet)
+    run.versions = {path: before.get(path, version) for path, version in run.versions.items()}
+    return run
 
 
 def as_run(result: Result, revision: int, sheet: Any) -> Run:

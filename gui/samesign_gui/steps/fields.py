@@ -29,7 +29,7 @@ class Editor(QWidget):
 class TextEditor(Editor):
     def __init__(self, hint: str = "") -> None:
         super().__init__()
-        self.line = QLineEdit(placeholderText=hint)
+        self.line = having(QLineEdit(placeholderText=hint), acceptDrops=False)  # files go to the window
         self.line.textEdited.connect(lambda: self.edited.emit())
         self._wrap(self.line)
 
@@ -53,7 +53,7 @@ class ChoiceEditor(Editor):
         self.picker.setInsertPolicy(Picker.InsertPolicy.NoInsert)
         self.picker.setCompleter(None)  # type: ignore[arg-type]
         if line := self.picker.lineEdit():
-            line.setPlaceholderText(hint)
+            having(line, placeholderText=hint, acceptDrops=False)
 
     def value(self) -> str:
         """Typing on after a choice, as in 'tumour (12)|metastasis', keeps the value of that choice."""

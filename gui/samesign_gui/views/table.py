@@ -58,6 +58,7 @@ class TableView(QWidget):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=10_000_000)
+        self.search.setAcceptDrops(False)
         self.search.textChanged.connect(self._search)
         self.showing = Picker(SHOWING)
         self.showing.setMinimumContentsLength(10)

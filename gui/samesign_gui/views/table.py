@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QWidget
 
 from samesign.runtime.notes import counted, listed
@@ -14,6 +14,7 @@ from samesign_gui.widgets import Picker, button, column, having, holder, label, 
 
 SHOWING = {"": "Called or not", "called": "Called", "up": "Up", "down": "Down", "none": "Not called"}
 MOST_FITTED = 60  # columns
+THIRD_COLUMN = {"agreement": "called_without", "lrt": "p"}  # shown early, since few scroll sideways
 
 
 def plain_table() -> QTableView:
@@ -32,10 +33,12 @@ def plain_table() -> QTableView:
 
 def fit_columns(view: QTableView, model: TableModel, longest: int = 290) -> None:
     """By the first rows, since measuring them all would be slow."""
-    measure = view.fontMetrics().horizontalAdvance
+    bold = view.font()
+    bold.setBold(True)
+    measure, measure_bold = view.fontMetrics().horizontalAdvance, QFontMetrics(bold).horizontalAdvance
     for place in range(min(model.columnCount(), MOST_FITTED)):
         cells = [model.words(at, place) for at in range(min(30, model.rowCount()))]
-        heading = 1.08 * measure(model.headerData(place, Qt.Orientation.Horizontal))
+        heading = measure_bold(model.headerData(place, Qt.Orientation.Horizontal))
         least = 76 if model.headings[place] == "call" else 56
         view.setColumnWidth(place, int(min(longest, max(least, max([heading, *map(measure, cells)]) + 17))))
 
@@ -88,9 +91,10 @@ class TableView(QWidget):
             self.showing.setVisible("call" in table)
             noun = {"gene": "gene", "set": "gene set"}.get(self.model.headings[0], "row")
             self.search.setPlaceholderText(f"Search {counted(len(table), noun)}, or paste a list")
-            if {"call", "effect"} <= set(table):  # the size of a change belongs beside its call
+            third = "effect" if "call" in table else THIRD_COLUMN.get(self.model.name)
+            if third in self.model.headings:
                 header = self.view.horizontalHeader()
-                header.moveSection(header.visualIndex(self.model.headings.index("effect")), 2)
+                header.moveSection(header.visualIndex(self.model.headings.index(third)), 2)
             fit_columns(self.view, self.model)
 
     def full(self) -> pd.DataFrame:

@@ -82,3 +82,12 @@ def test_a_column_of_noise_escapes_no_signal_at_most_one_time_in_twenty():
         evidence = gather(ConcordOptions(z=z))
         verdicts.append(judge(evidence, evidence.z).table.loc["C", "verdict"])
     assert verdicts.count("no signal") >= 90  # 95 less two standard errors
+
+
+def test_rough_refits_of_many_studies_come_close_to_leaving_one_out():
+    rng = np.random.default_rng(0)
+    moves = rng.choice([-3, 0, 3], (3000, 1), p=[0.1, 0.8, 0.1]) * (rng.random((3000, 8)) < 0.9)
+    z = pd.DataFrame(rng.normal(moves), columns=list("ABCDEFGH")).rename("g{}".format)
+    without = samesign.concord(z=z, model="multiset", without="A").calls.loc[7].sum()
+    estimate = samesign.concord(z=z, model="multiset").agreement.loc["A", "called_without"]
+    assert without > 100 and estimate == pytest.approx(without, rel=0.03)

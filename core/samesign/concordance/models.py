@@ -16,8 +16,12 @@ def fit_model(
     shared_controls: Sequence[SharedControl] = (),
     warm: Fit | None = None,
     estimate_null_width: bool = False,
+    rough: bool = False,
 ) -> Fit:
-    """Fit genes x studies z-scores, NaN where not measured. `warm` resumes from a fit of similar data."""
+    """Fit genes x studies z-scores, NaN where not measured.
+
+    `warm` resumes from a fit of similar data, and `rough` lets one of Lai's models stop early.
+    """
     if model == "tiered":
         from samesign.concordance.tiered import model as tiered
 
@@ -31,4 +35,4 @@ def fit_model(
         raise InputError(Note(cause, "Use the default model, which allows for that.", field="model"))
     from samesign.concordance.lai import model as lai
 
-    return lai.fit(z, model, seed=seed, warm=warm)
+    return lai.fit(z, model, warm=warm, rough=rough)

@@ -11,6 +11,8 @@ from samesign.runtime.arrays import Bools, Floats
 from samesign.runtime.parallel import map_items
 from samesign.studies.origin import SharedControl
 
+MOST_FULL_REFITS = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Fitting:
@@ -21,7 +23,7 @@ class Fitting:
     shared_controls: Sequence[SharedControl] = ()
     estimate_null_width: bool = False
 
-    def among(self, z: Floats, counted: Bools, warm: Fit | None = None) -> Fit:
+    def among(self, z: Floats, counted: Bools, warm: Fit | None = None, *, rough: bool = False) -> Fit:
         """Fit only the `counted` studies. No gene can then move in more studies than those."""
         scores = np.zeros((2, z.shape[1], len(z)))
         rows = (~np.isnan(z[:, counted])).sum(axis=1) >= 2
@@ -33,6 +35,7 @@ class Fitting:
             seed=self.seed,
             shared_controls=_among(self.shared_controls, counted),
             warm=warm,
+            rough=rough,
             estimate_null_width=self.estimate_null_width,
         )
         scores[:, : counted.sum(), rows] = fit.scores
@@ -59,7 +62,7 @@ def scores_without_each(fitting: Fitting, z: Floats, counted: Bools, fit: Fit) -
 
 def _refit_without(shared: tuple[Fitting, Floats], study: int) -> Floats:
     fitting, z = shared
-    return fitting.among(z, np.arange(z.shape[1]) != study).scores[:, -2]
+    return fitting.among(z, np.arange(z.shape[1]) != study, rough=z.shape[1] > MOST_FULL_REFITS).scores[:, -2]
 
 
 def _among(blocks: Sequence[SharedControl], counted: Bools) -> list[SharedControl]:

@@ -20,15 +20,15 @@ from samesign.runtime.notes import InputError, Note
 
 STRUCTURES = {each.name: each for each in (EXCHANGEABLE, MULTISET, AUTOREGRESSIVE, GENERAL)}
 LARGEST_Z = 1e6  # beyond it, sums of squares lose a variance to rounding
-TOLERANCE = 1e-7  # of the log-likelihood, a gene
+TOLERANCE, ROUGH_TOLERANCE = 1e-7, 1e-4  # of the log-likelihood, a gene
 MAX_PASSES = 3000
 LEAST_GAIN = 1.5  # in log-likelihood, a parameter in use; fits to pure noise gain 0.5 to 1.3
 
 
-def fit(z: Floats, structure: str, *, seed: int = 0, warm: Fit | None = None) -> Fit:
+def fit(z: Floats, structure: str, *, warm: Fit | None = None, rough: bool = False) -> Fit:
     """Fit z [gene, study], where NaN is unmeasured. `warm` is a fit of the same model to similar data.
 
-    The start is fixed, so `seed`, which every model takes, changes nothing.
+    The start is fixed. A `rough` fit stops some five times sooner, within a few percent of the same calls.
     """
     check_size(z, STRUCTURES[structure])
     mixture = mixture_of(STRUCTURES[structure], z.shape[1])
@@ -38,7 +38,8 @@ def fit(z: Floats, structure: str, *, seed: int = 0, warm: Fit | None = None) ->
         return parameters.mirrored(mixture.trellis.mirror()) if flipped else parameters
 
     start = mixture.start if warm is None else oriented(_resumed(warm, mixture))
-    solution = climb(rows, mixture, start, tolerance=TOLERANCE * len(z), max_passes=MAX_PASSES)
+    tolerance = (ROUGH_TOLERANCE if rough else TOLERANCE) * len(z)
+    solution = climb(rows, mixture, start, tolerance=tolerance, max_passes=MAX_PASSES)
     found, log_likelihood = _unless_noise(rows, mixture, solution)
     scores = np.empty((2, *z.shape[::-1]))
     scores[:, :, order] = gene_scores(rows, mixture, found)[:: -1 if flipped else 1]

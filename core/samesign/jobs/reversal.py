@@ -9,6 +9,7 @@ from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations, scored_genes
 from samesign.diagnostics.agreement import Z_LIMIT, judge
 from samesign.diagnostics.relabelled import relabel
+from samesign.differential.score import fit_model
 from samesign.runtime.notes import InputError, Note
 from samesign.runtime.parallel import map_items
 from samesign.studies.study import Study
@@ -42,4 +43,4 @@ def reversal_notes(evidence: Evidence, studies: Sequence[Study], test: str, *, k
 
 
 def _shuffles(test: str, study: Study) -> np.ndarray:
-    return relabel(study, test)
+    return relabel(fit_model(study, test))

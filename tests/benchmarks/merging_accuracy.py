@@ -27,8 +27,8 @@ SEEDS = 3
 
 
 def accuracy(studies, place, methods, **settings):
-    plan = Plan(methods, Settings(bootstraps=2, **settings))  # the common scale does not use the bootstraps
-    return hold_out((studies, plan), place).accuracy.groupby("method")["balanced_accuracy"].mean()[[*methods]]
+    held = hold_out((studies, Plan(methods, Settings(**settings))), place)
+    return [each.accuracy["balanced_accuracy"].mean() for each in held]
 
 
 def natural():

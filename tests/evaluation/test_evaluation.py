@@ -1,14 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from merging.simulated import as_studies, two_platforms
 from samesign.evaluation.classifiers import balanced_accuracy
-from samesign.evaluation.contenders import Plan, Ranking, matrices, rank_genes
+from samesign.evaluation.contenders import STUDY_BY_STUDY, Plan, Ranking, matrices, rank_genes
 from samesign.evaluation.curves import cat, idr_table
-from samesign.evaluation.validation import cross_validate, hold_out, make_folds
+from samesign.evaluation.validation import Merge, classify_study, cross_validate, hold_out, make_folds
 from samesign.merging.merged import Settings
 from samesign.merging.prepare import sample_codes
 from samesign.options.evaluate import CONTENDERS
@@ -48,9 +49,11 @@ def test_held_out_labels_reach_no_merge_and_no_choice_of_genes():
     studies = as_studies(*two_platforms(0, 1.5, 120, 30, [(12, 12)] * 3))
     flipped = [*studies[:2], replace(studies[2], group=1 - studies[2].group)]
     honest, turned = hold_out((studies, PLAN), 2), hold_out((flipped, PLAN), 2)
-    assert all(np.array_equal(honest.orders[method], turned.orders[method]) for method in CONTENDERS)
-    np.testing.assert_allclose(honest.accuracy["accuracy"] + turned.accuracy["accuracy"], 1)
-    assert honest.accuracy.query("method == 'bpm'")["accuracy"].mean() > 0.9
+    assert {each.method for each in honest} == set(CONTENDERS)
+    for one, other in zip(honest, turned, strict=True):
+        np.testing.assert_array_equal(one.order, other.order)
+        np.testing.assert_allclose(one.accuracy["accuracy"] + other.accuracy["accuracy"], 1)
+    assert honest[0].accuracy["accuracy"].mean() > 0.9
 
     hidden = np.where(np.arange(72) < 60, sample_codes(studies)[1], -1)
     flipped[2] = replace(studies[2], group=np.where(np.arange(24) < 12, 0, np.arange(24) % 2))
@@ -64,7 +67,15 @@ def test_cross_validation_of_noise_scores_chance():
     """Genes chosen on all the samples would score about 0.9 here."""
     studies = as_studies(*two_platforms(0, 0.0, 2000, 0, [(25, 25)] * 2))
     plan = Plan(("standardize", "gmm-ig", "metama"))
-    table = cross_validate(
-        studies, dict(matrices(studies, plan)), plan, np.ones(100, bool), dict.fromkeys(plan.methods, 1)
-    )
-    assert table.groupby("method")["accuracy"].mean().max() < 0.62
+    for method, matrix in matrices(studies, plan):
+        table = cross_validate(Merge(method, matrix, studies, plan), np.ones(100, bool), 1)
+        assert table["accuracy"].mean() < 0.62
+
+
+@pytest.mark.parametrize("method", STUDY_BY_STUDY)
+def test_a_study_by_study_merge_need_not_be_made_again_to_leave_one_out(method):
+    studies, plan = as_studies(*two_platforms(0, 0.7, 120, 30, [(12, 12)] * 3)), Plan((method,))
+    (slow,) = hold_out((studies, plan), 1)
+    quick = classify_study(Merge(*next(matrices(studies, plan)), studies, plan), 1)
+    np.testing.assert_array_equal(quick.order, slow.order)
+    assert quick.accuracy.equals(slow.accuracy)

@@ -11,7 +11,6 @@ from samesign.merging.gmm_ig import information_gain
 from samesign.merging.impute import BLOCK, impute
 from samesign.merging.merged import Settings
 from samesign.merging.methods import map_studies, merge_studies
-from samesign.merging.standardize import centre_rows
 from samesign.options.merge import METHODS
 
 GROUP = np.array([0, 0, 0, 0, 1, 1, 2, 0, 1, 1, 1, 2, 2, 0, 0, 1, 1, 2, 2, 2, 2])
@@ -79,11 +78,12 @@ def test_xpn_fits_as_its_naive_twin():
     values = rng.normal(size=(3, 4))[np.ix_(genes, samples)] * rng.uniform(1, 2, (60, 1)) + rng.normal(
         size=(60, 41)
     )
-    model = xpn._fit_model(xpn.Batch(*centre_rows(values)), genes, samples)
+    model = xpn.fit_study(genes[None], (as_studies([values])[0], samples[None], np.empty_like(values)))
+    level = model.levels[0][np.ix_(samples, genes)]
     for own in (genes == k for k in range(3)):
         fitted, spread = naive_xpn(values[own], samples)
-        np.testing.assert_allclose((model.slope * model.level[samples]).T[own], fitted, atol=1e-3)
-        np.testing.assert_allclose(model.spread[own], spread, atol=1e-3)
+        np.testing.assert_allclose((model.slope * level).T[own], fitted, atol=1e-3)
+        np.testing.assert_allclose(np.sqrt(model.noise()[0, own]), spread, atol=1e-3)
 
 
 def test_xpn_leaves_one_platform_alone_and_joins_two():

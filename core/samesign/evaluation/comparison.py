@@ -1,14 +1,15 @@
 """Every measure of every method, on one collection of studies."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from samesign.evaluation.contenders import Plan, Ranking, matrices, rank_genes
+from samesign.evaluation.contenders import STUDY_BY_STUDY, Plan, Ranking, matrices, rank_genes, source_of
 from samesign.evaluation.curves import cat, cat_table, cat_with_truth, idr_table, single_rankings
-from samesign.evaluation.validation import HeldOut, cross_validate, hold_out
+from samesign.evaluation.validation import HeldOut, Merge, classify_study, cross_validate, hold_out
 from samesign.merging.prepare import sample_codes, stranger_notes
 from samesign.runtime.arrays import Floats, Ints
 from samesign.runtime.notes import InputError, Note, listed, raise_errors
@@ -39,21 +40,26 @@ def compare_methods(
     """`true` are the genes known to change. XDE, which takes seconds a fold, is cross-validated once."""
     able = _able(studies, cv_study)
     study, group = sample_codes(studies)
-    merged = dict(matrices(studies, plan))
-    rankings = {method: rank_genes(method, matrix, studies, group, plan) for method, matrix in merged.items()}
-    singles = single_rankings(studies)
     tested = (group >= 0) & np.array([cv_study in (None, each.name) for each in studies])[study]
-    rounds = {method: 1 if method == "xde" else repeats for method in merged}
-    folded = cross_validate(studies, merged, plan, tested, rounds)
-    outcomes = map_items(hold_out, (studies, plan), able, stage="Leaving out each study", portable=True)
-    held = {studies[place].name: outcome for place, outcome in zip(able, outcomes, strict=True)}
+    joint = replace(plan, methods=tuple(m for m in plan.methods if source_of(m)[0] not in STUDY_BY_STUDY))
+    rankings, folds, held = {}, [], []
+    for method, matrix in matrices(studies, plan):  # one merge at a time is in memory
+        merge = Merge(method, matrix, studies, plan)
+        rankings[method] = rank_genes(method, matrix, studies, group, plan)
+        folds.append(cross_validate(merge, tested, 1 if method == "xde" else repeats))
+        if method not in joint.methods:  # merging the others again would give the same values
+            held += map_items(classify_study, merge, able, stage="Classifying each study", portable=True)
+        del merge, matrix
+    held += chain(*map_items(hold_out, (studies, joint), able, stage="Leaving out each study", portable=True))
+    held.sort(key=lambda each: plan.methods.index(each.method))
+    singles, folded = single_rankings(studies), pd.concat(folds, ignore_index=True)
 
     if true is None:
         curves = _replication(held, singles)
     else:
         ranked = rankings | {f"{name} alone": ranking for name, ranking in singles.items()}
         curves = {name: cat_with_truth(ranking.order, true) for name, ranking in ranked.items()}
-    left_out = pd.concat([outcome.accuracy for outcome in outcomes], ignore_index=True)
+    left_out = pd.concat([outcome.accuracy for outcome in held], ignore_index=True)
     idr = idr_table(rankings, singles)
     last = idr.groupby("method").last(skipna=False)
     summary = pd.DataFrame(
@@ -61,7 +67,7 @@ def compare_methods(
             "held_out_balanced_accuracy": left_out.groupby("method")["balanced_accuracy"].mean(),
             "cv_accuracy": folded.groupby("method")["accuracy"].mean(),
             "cv_balanced_accuracy": folded.groupby("method")["balanced_accuracy"].mean(),
-            "cat_100": pd.Series({method: curves[method][:100][-1] for method in merged}),
+            "cat_100": pd.Series({method: curves[method][:100][-1] for method in rankings}),
             "discoveries": last["discoveries"],
             "idr": last["idr"],
         },
@@ -89,15 +95,16 @@ def _able(studies: Sequence[Study], cv_study: str | None) -> list[int]:
     return able
 
 
-def _replication(held: Mapping[str, HeldOut], singles: Mapping[str, Ranking]) -> dict[str, Floats]:
+def _replication(held: Sequence[HeldOut], singles: Mapping[str, Ranking]) -> dict[str, Floats]:
     """With no known truth, each list is compared with the held-out study's own."""
     curves = {
         method: np.mean(
-            [cat(outcome.orders[method], singles[name].order) for name, outcome in held.items()], axis=0
+            [cat(each.order, singles[each.study].order) for each in held if each.method == method], axis=0
         )
-        for method in next(iter(held.values())).orders
+        for method in dict.fromkeys(each.method for each in held)
     }
+    left_out = dict.fromkeys(each.study for each in held)
     pairs = [
-        cat(singles[one].order, singles[other].order) for one in held for other in singles if one != other
+        cat(singles[one].order, singles[other].order) for one in left_out for other in singles if one != other
     ]
     return curves | {ALONE: np.mean(pairs, axis=0)}

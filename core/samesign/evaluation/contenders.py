@@ -24,6 +24,7 @@ BORROWED = {
     "metama": ("standardize", ""),
     "xde": ("standardize", ""),
 }
+STUDY_BY_STUDY = ("standardize", "gmm-ig")  # merges in which no study's values depend on the others
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +40,25 @@ class Ranking(NamedTuple):
     fdr: Floats  # per gene
 
 
+def source_of(method: str) -> tuple[str, str]:
+    return BORROWED.get(method, (method, ""))
+
+
 def matrices(studies: Sequence[Study], plan: Plan, new: Sequence[Study] = ()) -> Iterator[tuple[str, Floats]]:
     """Each method's matrix of the studies, then of any `new` ones mapped onto it. No merge sees a label."""
-    sources = {method: BORROWED.get(method, (method, "")) for method in plan.methods}
+    sources = {method: source_of(method) for method in plan.methods}
     for source in dict.fromkeys(merge for merge, _ in sources.values()):
         settings = replace(plan.settings, method=source)
+        if not any(kind for _, kind in sources.values()):  # only bpm's probabilities use its bootstraps
+            settings = replace(settings, bootstraps=2)
         parts: list[Merged] = [merge_studies(_unlabelled(studies), settings)]
         if new:
             parts.append(map_studies(parts[0].learnt, _unlabelled(new), settings))
         for method, (merge, kind) in sources.items():
             if merge == source:
-                yield method, np.hstack([part.probabilities[kind] if kind else part.values for part in parts])
+                own = [part.probabilities[kind] if kind else part.values for part in parts]
+                yield method, np.hstack(own) if new else own[0]
+        del parts, own  # before the next merge is made
 
 
 def _unlabelled(studies: Sequence[Study]) -> list[Study]:

@@ -1,6 +1,6 @@
 """Classification of samples whose labels neither the merge nor the choice of genes has seen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,31 +11,55 @@ from samesign.evaluation.contenders import Plan, matrices, rank_genes
 from samesign.merging.prepare import sample_codes
 from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.runtime.parallel import map_items, spawn_seeds
-from samesign.runtime.progress import checkpoint
 from samesign.studies.study import Study
 
 FOLDS = 10
 
 
+class Merge(NamedTuple):
+    """One method's matrix of some studies."""
+
+    method: str
+    matrix: Floats
+    studies: Sequence[Study]
+    plan: Plan
+
+
 class HeldOut(NamedTuple):
-    """One study left out."""
+    """One method, with one study left out."""
 
-    accuracy: pd.DataFrame  # a row a method and classifier
-    orders: dict[str, Ints]  # each method's genes, best first, from the other studies
+    method: str
+    study: str
+    accuracy: pd.DataFrame  # a row a classifier
+    order: Ints  # the genes, best first, from the other studies
 
 
-def hold_out(shared: tuple[Sequence[Study], Plan], place: int) -> HeldOut:
-    """Merge the other studies, choose genes and train on them; then map this study on and classify it."""
+def hold_out(shared: tuple[Sequence[Study], Plan], place: int) -> list[HeldOut]:
+    """Merge the other studies by each method, map this study on, and classify it."""
     studies, plan = shared
     others, held = [*studies[:place], *studies[place + 1 :]], studies[place]
-    group, known = sample_codes(others)[1], held.group >= 0
-    scores, orders = [], {}
-    for method, matrix in matrices(others, plan, [held]):
-        orders[method] = rank_genes(method, matrix[:, : group.size], others, group, plan).order
-        train, test = np.split(matrix[orders[method][: plan.genes]].T, [group.size])
-        guesses = predict_groups(train[group >= 0], group[group >= 0], test[known], balanced=True)
-        scores.append(_scores(method, guesses, held.group[known]).assign(held_out=held.name))
-    return HeldOut(pd.concat(scores, ignore_index=True), orders)
+    return [
+        classify_study(Merge(method, matrix, [*others, held], plan), len(others))
+        for method, matrix in matrices(others, plan, [held])
+    ]
+
+
+def classify_study(merge: Merge, place: int) -> HeldOut:
+    """Choose genes and train on the other studies, and classify this one."""
+    (study, group), name = sample_codes(merge.studies), merge.studies[place].name
+    test, train = (group >= 0) & (study == place), (group >= 0) & (study != place)
+    guesses, order = _classify(merge, train, test, balanced=True)
+    return HeldOut(
+        merge.method, name, _scores(merge.method, guesses, group[test]).assign(held_out=name), order
+    )
+
+
+def _classify(merge: Merge, train: Bools, test: Bools, *, balanced: bool) -> tuple[Ints, Ints]:
+    """The guesses for the test samples, and the genes in order. All other labels help to choose them."""
+    group = sample_codes(merge.studies)[1]
+    order = rank_genes(merge.method, merge.matrix, merge.studies, np.where(test, -1, group), merge.plan).order
+    chosen = merge.matrix[order[: merge.plan.genes]].T
+    return predict_groups(chosen[train], group[train], chosen[test], balanced=balanced), order
 
 
 def _scores(method: str, guesses: Ints, group: Ints) -> pd.DataFrame:
@@ -64,35 +88,25 @@ def make_folds(studies: Sequence[Study], tested: Bools, seed: int) -> Ints:
     return np.concatenate(folds)
 
 
-def cross_validate(
-    studies: Sequence[Study],
-    merged: Mapping[str, Floats],
-    plan: Plan,
-    tested: Bools,
-    repeats: Mapping[str, int],
-) -> pd.DataFrame:
-    """Repeated 10-fold cross-validation over the `tested` samples: a row a method, classifier and repeat.
+def cross_validate(merge: Merge, tested: Bools, repeats: int) -> pd.DataFrame:
+    """Repeated 10-fold cross-validation over the `tested` samples: a row a classifier and repeat.
 
     Each fold's genes are chosen from all labelled samples outside it. Every method gets the same folds.
     """
-    seeds = spawn_seeds(plan.settings.seed, max(repeats.values()))
-    folds = [make_folds(studies, tested, seed) for seed in seeds]
-    items = [(method, repeat) for method in merged for repeat in range(repeats[method])]
-    scores = map_items(
-        _one_repeat, (studies, merged, plan, folds), items, stage="Cross-validating", portable=True
-    )
-    return pd.concat(scores, ignore_index=True)
+    folds = [
+        make_folds(merge.studies, tested, seed) for seed in spawn_seeds(merge.plan.settings.seed, repeats)
+    ]
+    items = [(repeat, number) for repeat, fold in enumerate(folds) for number in np.unique(fold[tested])]
+    stage, group = f"Cross-validating {merge.method}", sample_codes(merge.studies)[1]
+    found = map_items(_one_fold, (merge, folds), items, stage=stage, portable=True)
+    guesses = np.empty((repeats, len(CLASSIFIERS), group.size), np.int64)
+    for (repeat, number), guessed in zip(items, found, strict=True):
+        guesses[repeat][:, folds[repeat] == number] = guessed
+    scores = [_scores(merge.method, each[:, tested], group[tested]) for each in guesses]
+    return pd.concat([each.assign(repeat=n) for n, each in enumerate(scores, 1)], ignore_index=True)
 
 
-def _one_repeat(
-    shared: tuple[Sequence[Study], Mapping[str, Floats], Plan, list[Ints]], item: tuple[str, int]
-) -> pd.DataFrame:
-    (studies, merged, plan, folds), (method, repeat) = shared, item
-    matrix, fold, group = merged[method], folds[repeat], sample_codes(studies)[1]
-    guesses = np.empty((len(CLASSIFIERS), group.size), np.int64)
-    for test in (fold == number for number in np.unique(fold[fold >= 0])):
-        order = rank_genes(method, matrix, studies, np.where(test, -1, group), plan).order
-        chosen, train = matrix[order[: plan.genes]].T, (fold >= 0) & ~test
-        guesses[:, test] = predict_groups(chosen[train], group[train], chosen[test], balanced=False)
-        checkpoint()
-    return _scores(method, guesses[:, fold >= 0], group[fold >= 0]).assign(repeat=repeat + 1)
+def _one_fold(shared: tuple[Merge, list[Ints]], item: tuple[int, int]) -> Ints:
+    (merge, folds), (repeat, number) = shared, item
+    test = folds[repeat] == number
+    return _classify(merge, (folds[repeat] >= 0) & ~test, test, balanced=False)[0]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from samesign.diagnostics.samples import MOST_GENES, principal_components
 from samesign.figures.data import Axis, Band, Cells, Figure, Line, Panel, Points
-from samesign.merging.bpm.biclustering import Biclustering
+from samesign.merging.biclusters import Biclustering
 from samesign.runtime.arrays import Floats, Ints
 
 MOST_ROWS = 600

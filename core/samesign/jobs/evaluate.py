@@ -11,7 +11,7 @@ import pandas as pd
 
 from samesign.classical.xde import FEWEST_GENES, MOST_STUDIES
 from samesign.evaluation.comparison import compare_methods
-from samesign.evaluation.contenders import BORROWED, Plan
+from samesign.evaluation.contenders import Plan, source_of
 from samesign.figures.evaluate import accuracy_figure, cat_figure, idr_figure
 from samesign.formats.refusal import refusal
 from samesign.formats.text import TextFile
@@ -50,7 +50,7 @@ def evaluate(options: EvaluateOptions) -> Result:
     scores = [f"{value:.3f} with {method}" for method, value in accuracy.head(3).items()]
     answer = f"On a study left out, balanced accuracy is {listed(scores)}; chance is {1 / groups:.2f}."
 
-    used = dict.fromkeys(SOURCES.get(method) or SOURCES[BORROWED[method][0]] for method in methods)
+    used = dict.fromkeys(SOURCES.get(method) or SOURCES[source_of(method)[0]] for method in methods)
     method = (
         f"The methods compared were {listed(used, 9)}. No merge saw the "
         "samples' groups. Four classifiers on the "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from samesign.merging.bpm.biclustering import Biclustering
+from samesign.merging.biclusters import Biclustering
 from samesign.merging.impute import NEIGHBOURS
 from samesign.merging.merged import Merged, Settings
 from samesign.merging.prepare import MOST_MISSING, Prepared

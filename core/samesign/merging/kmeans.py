@@ -1,5 +1,7 @@
 """k-means under correlation distance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,23 +20,37 @@ def unit_rows(rows: NDArray[np.floating]) -> Singles:
 
 
 @kernel
-def _reassign(rows: Singles, old: Ints, new: Ints, sums: Singles) -> None:
+def _reassign(rows: Singles, products: Singles, cluster: Ints, sums: Singles) -> bool:
+    """Move each row to the centre of its largest product, and keep `sums` true. Returns whether any moved."""
+    moved = False
     for row in range(len(rows)):
-        if new[row] != old[row]:
+        old, new, best = cluster[row], 0, products[0, row]
+        for k in range(1, len(products)):
+            new, best = (k, products[k, row]) if products[k, row] > best else (new, best)
+        if new != old:
+            cluster[row], moved = new, True
             for column in range(rows.shape[1]):
-                sums[new[row], column] += rows[row, column]
-            for column in range(rows.shape[1]):
-                sums[old[row], column] -= rows[row, column]
+                sums[new, column] += rows[row, column]
+            for column in range(rows.shape[1] * (old >= 0)):
+                sums[old, column] -= rows[row, column]
+    return moved
 
 
-def correlation_kmeans(rows: Singles, count: int, rng: np.random.Generator) -> tuple[Ints, Singles]:
-    """The cluster of each of `unit_rows`, and the clusters' centres as unit rows."""
-    centres = rows[rng.choice(len(rows), count, replace=count > len(rows))]
-    cluster, sums = np.full(len(rows), count), np.zeros((count + 1, rows.shape[1]), np.float32)
+def correlation_kmeans(
+    rows: Singles, count: int, rngs: Sequence[np.random.Generator]
+) -> tuple[Ints, Singles]:
+    """For one random start a generator: the cluster of each of `unit_rows`, and the centres as unit rows.
+
+    The starts step together, since one pass over the rows serves them all in little more time than one.
+    """
+    centres = rows[np.array([rng.choice(len(rows), count, replace=count > len(rows)) for rng in rngs])]
+    cluster, sums = np.full((len(rngs), len(rows)), -1), np.zeros_like(centres)
+    moving = list(range(len(rngs)))
     for _ in range(STEPS):
-        nearest = (rows @ centres.T).argmax(axis=1)
-        if np.array_equal(nearest, cluster):
+        products = (centres[moving].reshape(-1, rows.shape[1]) @ rows.T).reshape(len(moving), count, -1)
+        moving = [n for at, n in enumerate(moving) if _reassign(rows, products[at], cluster[n], sums[n])]
+        if not moving:
             break
-        _reassign(rows, cluster, nearest, sums)
-        cluster, centres = nearest, unit_rows(sums[:count])
+        for n in moving:
+            centres[n] = unit_rows(sums[n])
     return cluster, centres

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samesign.merging.bpm.biclustering import Biclustering
+from samesign.merging.biclusters import Biclustering
 from samesign.runtime.arrays import Floats, Ints
 
 

@@ -11,6 +11,7 @@ import orjson
 import pandas as pd
 
 from samesign.merging.merged import Learnt, Settings
+from samesign.options.merge import METHODS
 from samesign.runtime.notes import InputError, Note
 
 FILE = "merge_model.npz"
@@ -59,6 +60,8 @@ def read_merge(path: Path) -> SavedMerge:
             learnt = Learnt(
                 *({name: arrays[name] for name in about[kind]} for kind in ("by_gene", "overall"))
             )
+            if about["settings"]["method"] not in METHODS:
+                raise ValueError
             genes = pd.Index(about["genes"], name="gene")
             return SavedMerge(Settings(**about["settings"]), tuple(about["studies"]), genes, learnt)
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from samesign.differential.multiple import benjamini_hochberg
-from samesign.merging.bpm.biclustering import Biclustering
+from samesign.merging.biclusters import Biclustering
 from samesign.merging.group_tests import GroupTest
 from samesign.runtime.arrays import Floats
 

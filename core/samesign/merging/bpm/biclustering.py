@@ -1,11 +1,10 @@
 """The biclusters that the chains found, and how far the chains agree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from samesign.merging.biclusters import Bicluster, Biclustering
 from samesign.merging.bpm.chain import Chain
 from samesign.merging.bpm.membership import Replicate, memberships
 from samesign.merging.bpm.model import COUNT, MEMBERS, SQUARES, SUM, Data
@@ -13,25 +12,6 @@ from samesign.merging.bpm.partition import Partition
 from samesign.runtime.arrays import Floats, Ints
 
 COMPARED_GENES = 300
-
-
-class Bicluster(NamedTuple):
-    cluster: int
-    study: int
-    samples: Ints  # places in the merged matrix
-    mean: float  # in standard deviations of its genes
-    sd: float
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Biclustering:
-    cluster: Ints  # per gene, in the most probable partition visited; the largest cluster is 0
-    biclusters: tuple[Bicluster, ...]
-    noise: float
-    chains: tuple[Chain, ...]
-    r_hat: float  # of the log posterior, over the chains' second halves
-    cluster_agreement: float  # adjusted Rand index of two chains' clusters
-    disagreement: float  # mean absolute difference of P(C0) between two chains' bootstraps
 
 
 def summarise(
@@ -48,12 +28,13 @@ def summarise(
         )
     genes = np.unique(np.linspace(0, best.cluster.size - 1, COMPARED_GENES).astype(np.int64))
     one, other = (memberships(data, replicates[n :: len(chains)], genes)[0] for n in range(2))
+    heights = np.array([chain.trace.log_posterior for chain in chains])
     return Biclustering(
         np.argsort(order)[best.cluster],
         tuple(found),
         best.noise,
-        tuple(chains),
-        split_r_hat(np.array([chain.log_posterior[chain.log_posterior.size // 2 :] for chain in chains])),
+        tuple(chain.trace for chain in chains),
+        split_r_hat(heights[:, heights.shape[1] // 2 :]),
         adjusted_rand(chains[0].best.cluster, chains[1].best.cluster),
         float(np.abs(one - other).mean()),
     )

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samesign.merging.biclusters import Trace
 from samesign.merging.bpm.gibbs import draw_blocks, draw_noise, move_columns, move_rows
 from samesign.merging.bpm.labelling import propose_labels
 from samesign.merging.bpm.model import Data
 from samesign.merging.bpm.partition import ClusterPrior, Partition
 from samesign.merging.bpm.split_merge import relabel, split, split_or_merge
-from samesign.runtime.arrays import Floats, Ints
+from samesign.runtime.arrays import Ints
 from samesign.runtime.progress import checkpoint
 
 ATTEMPTS = 6  # splits or merges a sweep
@@ -18,14 +19,11 @@ START_STEPS, START_SWEEPS, START_PATIENCE = 20, 3, 4
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Chain:
-    """A finished chain. The arrays have one value a sweep."""
+    """A finished chain."""
 
     last: Partition
     best: Partition  # the most probable that it visited
-    log_posterior: Floats
-    biclusters: Ints
-    clusters: Ints
-    accepted: Ints  # splits and merges
+    trace: Trace
 
 
 def labelled(data: Data, cluster: Ints, noise: float, rng: np.random.Generator) -> Partition:
@@ -77,4 +75,4 @@ def run_chain(shared: tuple[Data, ClusterPrior, int], seed: int) -> Chain:
         trace.append((height, state.count_biclusters(data), len(state.sizes), accepted))
         if height > highest:
             best, highest = state.copy(), height
-    return Chain(state, best, *map(np.array, zip(*trace, strict=True)))
+    return Chain(state, best, Trace(*map(np.array, zip(*trace, strict=True))))

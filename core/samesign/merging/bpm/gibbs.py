@@ -27,6 +27,7 @@ from samesign.runtime.kernel import helper, kernel
 from samesign.runtime.vector_math import exp
 
 FLOOR = -600.0  # of a log probability, so that `exp` stays in its range
+GENES_AT_ONCE = 1024  # of a row move, so that their values are still in the cache when they move
 
 
 class Blocks(NamedTuple):
@@ -175,5 +176,11 @@ def move_rows(state: Partition, data: Data, blocks: Blocks, rng: np.random.Gener
     slopes, constant = _row_terms(state.labels, data.edges, data.weights, blocks)
     members = blocks.members[..., 1:]
     least = LEAST_VALUES / members.min(axis=(1, 2), where=members > 0, initial=LEAST_VALUES)
-    products, uniforms = data.powers @ slopes.T, rng.random(state.cluster.size)
-    _move_rows(state.cluster, state.sizes, state.sums, data.powers, products, constant, least, uniforms)
+    uniforms = rng.random(state.cluster.size)
+    for start in range(0, uniforms.size, GENES_AT_ONCE):
+        genes = slice(start, start + GENES_AT_ONCE)
+        powers = data.powers[genes]
+        products = powers @ slopes.T
+        _move_rows(
+            state.cluster[genes], state.sizes, state.sums, powers, products, constant, least, uniforms[genes]
+        )

@@ -27,7 +27,7 @@ def fit(studies: Sequence[Study], settings: Settings) -> Merged:
     chains = map_items(
         run_chain, (data, prior, settings.sweeps), seeds[:CHAINS], stage="Finding biclusters", portable=True
     )
-    best = max(chains, key=lambda chain: chain.log_posterior.max()).best
+    best = max(chains, key=lambda chain: chain.trace.log_posterior.max()).best
 
     group = np.concatenate([study.group for study in studies])
     starts = [(chains[n % CHAINS].last, seed) for n, seed in enumerate(seeds[CHAINS:])]

@@ -48,6 +48,7 @@ class User:
     def wait(self):
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: self.window.runner.idle, timeout=600_000)  # it may have to compile
+        QApplication.processEvents()  # Qt shows a new widget only on the next turn of its loop
 
     def click(self, widget, *answers):
         assert widget.isVisible() and widget.isEnabled()

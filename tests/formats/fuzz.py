@@ -1,6 +1,6 @@
 """Damage valid files at random, and require of samesign a result or an InputError.
 
-PYTHONPATH=tests python tests/formats/fuzz.py --seconds 300 [--seed 1] [--keep FOLDER]
+PYTHONPATH=tests python tests/formats/fuzz.py --seconds 300 [--seed 1] [--only gct12 cls] [--keep FOLDER]
 """
 
 import argparse
@@ -192,6 +192,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="A folder for the first file that shows each fault.")
+    parser.add_argument("--only", nargs="+", choices=kinds(), default=kinds())
     given = parser.parse_args()
     signal.signal(signal.SIGVTALRM, _interrupt)
     faults, end = set(), time.monotonic() + given.seconds
@@ -201,7 +202,7 @@ def main():
         for case in count():
             if time.monotonic() > end:
                 break
-            name, seed = kinds()[case % len(kinds())], given.seed * 10**7 + case // len(kinds())
+            name, seed = given.only[case % len(given.only)], given.seed * 10**7 + case
             try:
                 signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST)
                 attempt(folder, name, seed, check=seed % 3 == 0)

@@ -45,9 +45,12 @@ def names(least, most, of=NAMES):
     return st.lists(of.filter(lambda name: name[0] != "'"), min_size=least, max_size=most, unique=True)
 
 
+GENES = names(2, 6)
+
+
 @st.composite
-def matrices(draw, cells=CELLS, genes=None):
-    genes, samples = draw(genes or names(2, 6)), draw(names(2, 4))
+def matrices(draw, cells=CELLS, genes=GENES):
+    genes, samples = draw(genes), draw(names(2, 4))
     values = draw(arrays(float, (len(genes), len(samples)), elements=cells))
     return pd.DataFrame(values, pd.Index(genes, name="gene"), samples)
 

@@ -8,10 +8,11 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samesign.formats import delimited, matrix, refusal
+from samesign.formats.decimals import read_decimals
 from samesign.formats.numbers import decimal_mark, parse_numbers
 from samesign.formats.recognise import read_data
 from samesign.formats.table import read_table
@@ -146,3 +147,20 @@ def test_numbers_are_read_in_either_convention(values, form, european):
     written = [cell.translate(str.maketrans(".,", ",.")) for cell in cells] if european else cells
     expected = [float(cell.replace(",", "")) for cell in cells]
     assert parse_numbers(written, decimal_mark(written), "", str).tolist() == expected
+
+
+@pytest.mark.parametrize("form", ["{:.0f}", "{:.4f}", "{:.15g}", "{:.6E}"])
+def test_the_kernel_reads_decimals_to_the_last_bit(form):
+    rng = np.random.default_rng(0)
+    numbers = rng.choice([-1, 1], (5000, 4)) * 10 ** rng.uniform(-7, 9, (5000, 4))
+    cells = [list(map(form.format, row)) for row in numbers]
+    found = read_decimals(["\t".join(["é", *row, "note"]) for row in cells], 6, [1, 2, 3, 4])
+    assert found.tolist() == [list(map(float, row)) for row in cells]
+
+
+@settings(max_examples=300)
+@given(st.text("0159.-+eENA\t ", max_size=6) | st.floats().map(repr))
+def test_the_kernel_agrees_with_python_or_declines(cell):
+    found = read_decimals([f"G\t{cell}"], 2, [1])
+    if found is not None:
+        np.testing.assert_equal(found[0, 0] + 0, np.nan if cell in ("", "NA") else float(cell) + 0)

@@ -6,6 +6,8 @@ import unicodedata
 
 def key(heading: str) -> str:
     """'Gene.Symbol', 'gene_symbol' and 'Gene symbol ' share one key."""
+    if heading.isascii() and heading.isalnum():  # as most are, among the many names of a matrix's rows
+        return heading.lower()
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading).casefold())
 
 

@@ -144,17 +144,24 @@ def _fitted(row: Row, layout: Layout, file: str) -> Row:
 
 
 class _BlockParser:
-    """Reads blocks of rows with numpy's C parser, and cell by cell only where that fails."""
+    """Reads blocks of rows by the fastest way that works: a kernel, numpy's parser, or cell by cell."""
 
     def __init__(self, file: str, headings: list[str], samples: Sequence[int], head: list[Row]) -> None:
         self.file, self.headings, self.samples = file, headings, list(samples)
         self.mark = self._mark(head) if any("," in row.text for row in head) else ""
         self.has_gaps = False
+        self.blocks = 0
 
     def parse(self, block: list[Row]) -> Floats:
         texts = [row.text for row in block]
         if self.mark == ",":  # a point may then be a thousands mark, and takes the slow way
             texts = [text.replace(".", "!").replace(",", ".") for text in texts]
+        self.blocks += 1
+        if self.blocks > 1:  # a small file is not worth loading numba
+            from samesign.formats.decimals import read_decimals
+
+            if (values := read_decimals(texts, len(self.headings), self.samples)) is not None:
+                return values
         while True:
             try:
                 lines = list(map(_with_nan, texts)) if self.has_gaps else texts

@@ -144,6 +144,15 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     source = numbered
     while entry := next(numbered, None):
         number, line = entry
+        if (
+            separator == "\t"
+            and line[:1].isalnum()
+            and '"' not in line
+            and "'" not in line
+            and "\0" not in line
+        ):
+            yield Row(number, line.rstrip("\n"))  # the usual row, which needs none of the below
+            continue
         line = line.rstrip("\n").replace("\0", "")
         if separator == " ":
             line = line.strip()

@@ -7,7 +7,7 @@ Copies lie far closer: in their own values, or, if each gene was shifted too, in
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +75,7 @@ def is_table_of(table: ReportedStudy, study: Study) -> bool:
 
 def _panel(studies: Sequence[Study]) -> pd.Index:
     """The genes that the most studies have, drawn by their names."""
-    counts = Counter(gene for study in studies for gene in study.genes.tolist())
+    counts = Counter(chain.from_iterable(study.genes.tolist() for study in studies))
     genes = np.array(list(counts), dtype=object)
     return pd.Index(genes[np.lexsort((shuffled_rank(genes), -np.array(list(counts.values()))))[:PANEL]])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def name_rows(cells: list[str], annotation: Annotation | None, log: Log) -> Nami
             "To keep them, use a copy of the file that no spreadsheet has saved.",
             "data",
         )
-    if hidden := [repr(cell) for cell in cells if not cell.isprintable()]:
+    if hidden := list(map(repr, filterfalse(str.isprintable, cells))):
         cause = f"An invisible character keeps {listed(hidden)} from matching the plain spelling."
         log.warn(cause, "Type the id again in the file.", "data")
     return naming if annotation is None else _annotated(naming, annotation, log)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,7 @@ _KINDS = {
     "RefSeq": re.compile(r"[NX][MR]_\d+"),
 }
 _PLACEHOLDER = re.compile(r"[-?.]*|#?n/a|null|<na>|--\w+|#(name\?|ref!|value!)", re.IGNORECASE)
+_LIKE_MISSING = ("NA", "na", "nan", "NaN", "None")
 _SUMMARY = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual|not_aligned"
     r"|alignment_not_unique|Unassigned_\w+"
@@ -41,7 +43,8 @@ _DATE = re.compile(
     r"|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}|\d[.,]\d+E\+\d+",
     re.IGNORECASE,
 )
-_SERIAL = re.compile(r"(3[6-9]|4[0-7])\d{3}")  # days since 1900, for the years 1998 to 2031
+_SERIAL = r"(3[6-9]|4[0-7])\d{3}"  # days since 1900, for the years 1998 to 2031
+_DATE_OR_SERIAL = re.compile(rf"(?=\d|{_MONTH})(?:{_DATE.pattern}|{_SERIAL})", re.IGNORECASE)
 _SURE_DATE = re.compile(r"(?!0?[12]\W+m)\d{1,2}\W+[a-z]+", re.IGNORECASE)  # 1-Mar is MARCH1 or MARC1
 _PLAIN = re.compile(  # needs no change
     rf"(?!(?i:ens|null$)|(?:{_SUMMARY.pattern})$)[A-Z][-.A-Za-z0-9]*|\d+|[0-9_a-z]+_at"
@@ -71,7 +74,7 @@ def are_row_numbers(ids: Sequence[str]) -> bool:
 def dates_among(ids: Sequence[str]) -> list[str]:
     """The ids that a spreadsheet made of symbols: dates, the serial numbers of dates, and 2.31E+19."""
     serials = id_kind(ids) == "symbol" and 20 * sum(map(str.isdecimal, ids)) < len(ids) + 60
-    return [text for text in ids if _DATE.fullmatch(text) or (serials and _SERIAL.fullmatch(text))]
+    return list(filter((_DATE_OR_SERIAL if serials else _DATE).fullmatch, ids))
 
 
 def members(cell: str) -> list[str]:
@@ -107,18 +110,24 @@ def spell(cell: str) -> tuple[str, str]:
 
 def spell_all(cells: Sequence[str]) -> tuple[Texts, Texts]:
     """`spell` for a study's rows. 'NA' or 'nan' is a gene if one row has it, and no id if several do."""
-    spelt = np.array([spell(cell) for cell in cells], dtype=object).reshape(-1, 2)
-    genes, reasons = spelt[:, 0].copy(), spelt[:, 1].copy()
+    genes, reasons = np.array(cells, dtype=object), np.full(len(cells), "", dtype=object)
+    odd = {cell: spell(cell) for cell in set(filterfalse(_PLAIN.fullmatch, cells))}
+    if odd:
+        places = [at for at, cell in enumerate(cells) if cell in odd]
+        genes[places], reasons[places] = zip(*(odd[cells[at]] for at in places), strict=True)
     if 2 * np.count_nonzero(reasons == SEVERAL) > len(cells) > 20:  # the marks are part of ids: sp|P04637|P53
         whole = (reasons == SEVERAL) & np.array(["///" not in cell for cell in cells])
         genes[whole], reasons[whole] = np.array(cells, dtype=object)[whole], ""
-    counts = Counter(genes.tolist())
-    doubtful = {word: NO_ID for word in ("NA", "na", "nan", "NaN", "None") if counts[word] > 1}
-    for text in dates_among(genes.tolist()):
+    names = genes.tolist()
+    dates = dates_among(names)
+    counts = Counter(filter({*_LIKE_MISSING, *dates}.__contains__, names))
+    doubtful = {word: NO_ID for word in _LIKE_MISSING if counts[word] > 1}
+    for text in dates:
         if counts[text] > 1 or not _SURE_DATE.fullmatch(text):
             doubtful[text] = DATE
-    for text, reason in doubtful.items():
-        reasons[genes == text] = reason
+    if doubtful:
+        places = [at for at, name in enumerate(names) if name in doubtful]
+        reasons[places] = [doubtful[names[at]] for at in places]
     genes[reasons != ""] = ""
     return genes, reasons
 

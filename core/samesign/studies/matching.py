@@ -22,7 +22,7 @@ _FAMILY = re.compile(r"(SEPT|MARCH|MARC)(\d+)")
 
 def other_case(names: Collection[str], known: Collection[str]) -> dict[str, str]:
     """The spelling in `known` of each of `names`, if most that match do so only in another letter case."""
-    exact = sum(name in known for name in names)
+    exact = sum(map(known.__contains__, names))
     if 2 * exact >= min(len(names), len(known)):
         return {}
     spellings = {name.upper(): name for name in sorted(known, reverse=True)}
@@ -79,7 +79,7 @@ def _flag_old_symbols(study: Study | ReportedStudy, known: set[str], log: Log) -
     families = filter(None, map(_FAMILY.fullmatch, own))
     changes = _RENAMED | {found[0]: _RENAMED_FAMILIES[found[1]] + found[2] for found in families}
     if split := sorted(
-        f"{old} for {new}" for old, new in changes.items() if old in own and new in known - own
+        f"{old} for {new}" for old, new in changes.items() if old in own and new in known and new not in own
     ):
         log.warn(
             f"Its old symbols are not joined to other studies' new ones, such as {listed(split, 4)}.",
@@ -90,22 +90,26 @@ def _flag_old_symbols(study: Study | ReportedStudy, known: set[str], log: Log) -
 
 def _check_overlap(studies: Sequence[Study | ReportedStudy], logs: Sequence[Log]) -> None:
     """Studies that cannot be joined to the largest set of studies that can are in error."""
-    clusters: list[tuple[set[str], list[int]]] = []
-    for at, study in enumerate(studies):
-        genes, places = set(study.genes.tolist()), [at]
-        for cluster in [other for other in clusters if _overlap(genes, other[0]) > 0.02]:
-            clusters.remove(cluster)
-            genes, places = genes | cluster[0], cluster[1] + places
-        clusters.append((genes, places))
     if len(studies) < 2:
         return
+    owned = [set(study.genes.tolist()) for study in studies]
+    clusters: list[tuple[set[str], list[int]]] = []
+    for at, genes in enumerate(owned):
+        places = [at]
+        for cluster in [other for other in clusters if _overlap(genes, other[0]) > 0.02]:
+            clusters.remove(cluster)
+            genes, places = cluster[0] | genes, cluster[1] + places
+        clusters.append((genes, places))
     genes, places = max(clusters, key=lambda cluster: len(cluster[1]))
     main = studies[min(places)]
-    measured = Counter(name for at in places for name in studies[at].genes.tolist())
+    seen: set[str] = set()
+    repeated: set[str] = set()
+    for at in places:
+        repeated |= seen & owned[at]
+        seen |= owned[at]
     remedy = "Under `annotation`, give a map to one kind of id, such as a GPL, CHIP or gene_info file."
-    for at, (study, log) in enumerate(zip(studies, logs, strict=True)):
-        own = study.genes.tolist()
-        shared = sum(measured[name] > (at in places) for name in own)
+    for at, (study, own, log) in enumerate(zip(studies, owned, logs, strict=True)):
+        shared = len(own & (repeated if at in places else genes))
         others = len(genes) - len(own) + shared
         if at not in places:
             cause = f"It shares {counted(shared, 'gene')} with {main.name}: it has {_examples(study)}, "

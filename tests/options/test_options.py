@@ -48,6 +48,13 @@ def test_the_printed_command_gives_the_same_options(without, fdr, model, keep_al
     assert asdict(parse(shlex.split(command_line(options))[1:])) == asdict(options)
 
 
+def test_paths_that_no_system_has_are_refused_and_odd_ones_are_kept():
+    for path in ("", "a\0b", "x" * 300):
+        with pytest.raises(InputError, match="a file's path"):
+            ConcordOptions(path)
+    assert ConcordOptions("~$studies.xlsx").sheet.name == "~$studies.xlsx"
+
+
 def test_help_loads_no_numerical_library():
     code = "import sys; from samesign.cli.main import run; run([]); print('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.endswith(

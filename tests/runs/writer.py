@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from samesign.runs.folder import staged
-from samesign.runs.record import FORMAT_VERSION, RECORD, as_json
+from samesign.runs.record import FORMAT_VERSION, RECORD, as_json, read_record
 from samesign.runtime.notes import InputError
 
 
@@ -34,7 +34,7 @@ def write(out, text, moment, force=False):
             input()
         (draft / "figures").mkdir()
         (draft / "figures" / "second.svg").write_text(text * 2000)
-        record = {"format_version": FORMAT_VERSION, "command": "", "options": {}, "inputs": []}
+        record = read_record(Path(__file__).parent / "formats" / str(FORMAT_VERSION) / "run")
         (draft / RECORD).write_bytes(as_json(record | {"outputs": ["first.tsv", "figures/second.svg"]}))
 
 

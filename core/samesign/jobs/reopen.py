@@ -13,8 +13,8 @@ from samesign.jobs.gather import read_sheet
 from samesign.options.concord import ConcordOptions
 from samesign.runs.companion import ENDING, read_companion
 from samesign.runs.load import StoredRun, damaged, load_run
-from samesign.runs.record import SCORES
-from samesign.runtime.notes import InputError
+from samesign.runs.record import RESTORE, SCORES
+from samesign.runtime.notes import InputError, Note
 from samesign.studies.gene_sets import GeneSets, load_gene_sets
 
 
@@ -39,13 +39,17 @@ def reopen(folder: Path) -> StoredRun:
     try:
         scored = _gene_scores(run, options, evidence.names)
     except Exception:  # numpy raises many kinds for a damaged header
-        return replace(run, notes=(*run.notes, damaged(run.folder / SCORES)))
-    if run.inputs_intact and options.sheet is not None:
-        evidence = replace(evidence, collection=read_sheet(options))
-    sets = None
-    if run.inputs_intact and options.gene_sets is not None:
-        sets = load_gene_sets(options.gene_sets, scored.z.index, evidence.collection)
-    stored: Any = vars(run) | {"origins": evidence.origins}
+        cause = f"{SCORES} is missing, or it or genes.tsv is damaged, so the thresholds cannot be changed."
+        return replace(run, notes=(*run.notes, Note(cause, RESTORE, "warning", file=str(run.folder))))
+    sets, notes = None, run.notes
+    try:
+        if run.inputs_intact and options.sheet is not None:
+            evidence = replace(evidence, collection=read_sheet(options))
+        if run.inputs_intact and options.gene_sets is not None:
+            sets = load_gene_sets(options.gene_sets, scored.z.index, evidence.collection)
+    except InputError as error:  # the results stand, even if this version refuses their input
+        notes += tuple(replace(note, level="warning") for note in error.notes if note.level == "error")
+    stored: Any = vars(run) | {"origins": evidence.origins, "notes": notes}
     return StoredConcordance(**stored, scored=scored, evidence=evidence, sets=sets)
 
 
@@ -56,6 +60,8 @@ def _gene_scores(run: StoredRun, options: ConcordOptions, studies: list[str]) ->
     shown = run.genes[["score_up", "score_down"]].to_numpy().T
     if scores.shape != (2, len(studies), len(run.genes)) or not np.allclose(scores[:, required - 1], shown):
         raise ValueError("the scores are not those of genes.tsv")
+    if run.genes.index.name != "gene":
+        raise ValueError("genes.tsv does not name each gene once")
     order = run.genes.index.argsort()
     genes = run.genes.iloc[order]
     z = genes[[f"z_in_{study}" for study in studies]].set_axis(studies, axis=1).astype(float)

@@ -8,6 +8,8 @@ from typing import Any
 
 from samesign.runtime.notes import listed
 
+LONGEST_NAME = 255  # of a file, on every common system
+
 
 @dataclass(frozen=True)
 class Number:
@@ -101,6 +103,7 @@ def whole(low: int, high: int, *words: str) -> Number:
 
 
 def _path(value: Any) -> Path:
-    if not os.fspath(value):
+    text = os.fsencode(value)
+    if not text or b"\0" in text or max(map(len, Path(value).parts), default=0) > LONGEST_NAME:
         raise ValueError
-    return Path(value).expanduser()
+    return Path(os.path.expanduser(value))  # noqa: PTH111  (Path's own raises on Excel's "~$studies.xlsx")

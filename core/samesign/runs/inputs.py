@@ -2,21 +2,25 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from samesign.formats.h5ad import is_anndata
+from samesign.formats.table import has_labels
 from samesign.formats.write import as_cell, write_table
+from samesign.formats.write_matrix import write_anndata
 from samesign.options.base import Option, Options
 from samesign.options.commands import COMMANDS
 from samesign.options.kinds import File, Folder, Several
 from samesign.runs.record import PLACE, damaged_record, misfits
 from samesign.runtime.notes import InputError, Note
+from samesign.studies.sheet import COLUMNS, Entry, read_sheet
 
 KEPT = "inputs"
-_FILE_COLUMNS = ("data", "samples", "annotation")  # of a study sheet
 _NOT_STORED = {each.name for each in Options.declared()}  # where and how to run
 
 
@@ -131,24 +135,35 @@ def _checksum(path: Path) -> str:
 
 
 def _keep(content: Any, name: str, folder: Path) -> str:
-    """Write gene sets or a table, and the tables inside a study sheet. Return the file's name."""
+    """Write gene sets, a table or AnnData, and what a study sheet holds of these. Return the file's name."""
     folder.mkdir(exist_ok=True)
     if isinstance(content, Mapping):
         lines = (b"\t".join(map(as_cell, [key, "na", *members])) + b"\n" for key, members in content.items())
         (folder / f"{name}.gmt").write_bytes(b"".join(lines))
         return f"{name}.gmt"
-    table = content.copy(deep=False)
+    if is_anndata(content):
+        write_anndata(content, folder / f"{name}.h5ad")
+        return f"{name}.h5ad"
     if name == "studies":
-        for column in (column for column in table if str(column).lower() in _FILE_COLUMNS):
-            cells = enumerate(table[column], 1)
-            table[column] = [_kept_cell(cell, f"study{row}.{column}", folder) for row, cell in cells]
-    elif table.index.name is None and not isinstance(table.index, pd.RangeIndex):
-        table = table.rename_axis("sample" if name.endswith("samples") else "gene")
-    write_table(table, folder / f"{name}.tsv")
+        content = _kept_sheet(content, folder)
+    elif content.index.name is None and has_labels(content):
+        content = content.rename_axis("sample" if name.endswith(".samples") else "gene")
+    write_table(content, folder / f"{name}.tsv")
     return f"{name}.tsv"
 
 
-def _kept_cell(cell: Any, name: str, folder: Path) -> str:
-    if isinstance(cell, pd.DataFrame):
-        return _keep(cell, name, folder)
-    return "" if pd.isna(cell) or cell == "" else str(Path(cell).absolute())
+def _kept_sheet(sheet: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """The sheet as it was understood, with a file's name in place of each table."""
+
+    def text(entry: Entry, column: str, row: int) -> str:
+        cell = getattr(entry, column)
+        if isinstance(cell, Path):
+            return str(cell.absolute())
+        if cell is None or isinstance(cell, str):
+            return cell or ""
+        stem = f"{row}_{re.sub(r'[^-A-Za-z0-9]+', '_', entry.study)[:60]}"  # fit for any file system
+        return _keep(cell, stem if column == "data" else f"{stem}.{column}", folder)
+
+    rows = enumerate(read_sheet(sheet).entries, 1)
+    kept = pd.DataFrame({column: text(entry, column, row) for column in COLUMNS} for row, entry in rows)
+    return kept.loc[:, (kept != "").any()]

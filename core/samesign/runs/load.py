@@ -1,11 +1,15 @@
 """A run folder read back. It needs none of the run's inputs."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from samesign.formats.text import FORMULA
 from samesign.options.commands import COMMANDS
 from samesign.runs.inputs import check_inputs, restore_options
 from samesign.runs.record import RESTORE, read_record, run_folder
@@ -13,8 +17,13 @@ from samesign.runs.result import Result
 from samesign.runtime.notes import Note
 from samesign.runtime.progress import report
 
-_NAMES = dict.fromkeys(("gene", "set", "study", "sample", "group", "model"), str)  # text, even if all digits
-_KEYS = (*_NAMES, "bicluster", "min_studies")
+_KEYS = ("gene", "set", "study", "sample", "group", "model", "bicluster", "min_studies", "replicate")
+_TEXT = (  # columns of text, even if all their cells are digits or empty
+    *("gene", "set", "study", "sample", "group", "model", "other", "held_out", "leading_genes", "rows_lost"),
+    *("field", "file", "place", "remedy"),
+)
+_MATRICES = ("zscores", "merged", "p_c0", "p_signed")  # their headings are the user's names
+_GUARD = re.compile(f"^'(?={FORMULA})")  # the apostrophe that keeps a name from being run as a formula
 _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}  # later, the default
 
 
@@ -68,8 +77,23 @@ def _read_table(path: Path) -> pd.DataFrame:
         file.seek(-1, 2)
         if file.read() != b"\n":
             raise ValueError("cut short")
-    table = pd.read_csv(path, sep="\t", dtype=_NAMES, keep_default_na=False, na_values=[""], **_EXACT)
-    for name in table.select_dtypes("str"):  # without the apostrophe that kept a name from being a formula
-        table[name] = table[name].fillna("").str.replace(r"^'(?=[=@+-])", "", regex=True)
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        dtype=_types(path.stem),
+        keep_default_na=False,
+        na_values=[""],
+        skip_blank_lines=False,
+        low_memory=False,
+        **_EXACT,
+    ).rename(columns=partial(_GUARD.sub, ""))
+    for name in table.select_dtypes("str"):
+        table[name] = table[name].fillna("").str.replace(_GUARD, "", regex=True)
     first = table.columns[0]
     return table.set_index(first) if first in _KEYS and table[first].is_unique else table
+
+
+def _types(table: str) -> Any:
+    if table == "studies" or table.endswith(".samples"):  # the drafts of `init`
+        return str
+    return {0: str} if table in _MATRICES else dict.fromkeys(_TEXT, str)

@@ -43,7 +43,8 @@ class Cluster:
         from distributed import Client
 
         self.client = Client(scheduler_file=str(self.folder / "scheduler.json"), set_as_default=False)
-        self.client.wait_for_workers(workers, timeout=120)
+        if workers:
+            self.client.wait_for_workers(workers, timeout=120)
         self.address = self.client.scheduler.address
 
     @contextmanager
@@ -192,6 +193,46 @@ def test_a_lost_scheduler_is_an_error_in_plain_words(doomed, monkeypatch):
     kill = watching(lambda _stage, done, _total: done == 2 and doomed.scheduler.kill())
     with pytest.raises(InputError, match="stopped answering"), doomed.in_use(), kill:
         map_items(work.slow_sum, np.ones(3), range(100), portable=True)
+
+
+@cluster_test
+def test_so_is_one_lost_between_two_maps(tmp_path, monkeypatch):
+    from samesign.runtime.cluster import connected
+
+    monkeypatch.setattr("samesign.runtime.cluster.TIMEOUT", 2.0)
+    with closing(Cluster(tmp_path)) as cluster:
+        until((tmp_path / "scheduler.json").exists)
+        with connected(str(tmp_path / "scheduler.json")) as runner, using_portable(runner):
+            cluster.scheduler.kill()
+            until(lambda: runner.args[0].status == "closed")
+            with pytest.raises(InputError, match="stopped answering"):
+                map_items(work.process, None, range(2), portable=True)
+
+
+@cluster_test
+def test_a_cluster_that_starts_workers_on_demand_is_given_the_demand(tmp_path):
+    def start_a_worker_if_wanted(stage, *_):
+        assert time.monotonic() < deadline
+        if stage == "Waiting for a worker" and len(cluster.processes) == 1 and wanted():
+            cluster.add_worker()
+
+    def wanted():
+        return cluster.client.sync(cluster.client.scheduler.adaptive_target)
+
+    with closing(Cluster(tmp_path)) as cluster:
+        cluster.wait(0)
+        deadline = time.monotonic() + 60
+        with cluster.in_use(), watching(start_a_worker_if_wanted):
+            assert map_items(np.full, 2, [7.0], portable=True)[0].sum() == 14
+
+
+@cluster_test
+def test_a_plain_address_where_encryption_is_required(cluster):
+    import dask.config
+
+    required = dask.config.set({"distributed.comm.require-encryption": True})
+    with required, pytest.raises(InputError, match="certificates"):
+        samesign.lrt("absent.tsv", scheduler=cluster.address)
 
 
 @cluster_test

@@ -42,11 +42,16 @@ class _Client(Client):
 
 @contextmanager
 def connected(address: str) -> Iterator[Runner]:
-    """Yield what runs a map on the cluster whose scheduler is at `address`."""
+    """Yield what runs a map on the cluster whose scheduler is at `address`, or wrote that JSON file."""
+    where: Any = {"scheduler_file" if address.endswith(".json") else "address": address}
     try:
-        client = _Client(address, timeout=TIMEOUT, set_as_default=False, name="samesign")
-    except (OSError, ValueError, TypeError, AssertionError) as error:
+        client = _Client(**where, timeout=TIMEOUT, set_as_default=False, name="samesign")
+    except ImportError as error:  # Dask's way of saying that the versions do not go together
+        raise _refusal("The scheduler refuses this version of Dask.", SAME_INSTALL) from error
+    except (OSError, ValueError, TypeError, AssertionError, RuntimeError) as error:
         remedy = "Give the address that `dask scheduler` printed, as tcp://HOST:PORT, or drop --scheduler."
+        if address.startswith("tls:") or dask.config.get("distributed.comm.require-encryption"):
+            remedy = "Give its tls:// address, and this command the certificates that the cluster has."
         raise _refusal(f"No Dask scheduler answers at {address!r}.", remedy) from error
     try:
         # The shared data is part of the graph on purpose: the scheduler can then replace a lost copy.
@@ -64,15 +69,17 @@ def _on_cluster(
     todo: list[Any],
     tell: Callable[[], None],
 ) -> Generator[Any, None, None]:
-    with _explained():
-        size = ceil(len(todo) / max(TASKS, TASKS_A_THREAD * _await_threads(client)))
-        batches = [_packed(todo[at : at + size]) for at in range(0, len(todo), size)]
+    with _explained(client):
         name = f"samesign_{function.__name__.strip('_')}-{secrets.token_hex(8)}"
+        # Sent before waiting for workers, since an adaptive cluster starts none until it has a task.
         parcel: Any = client.submit(_Parcel, code_stamp(), _packed((function, shared)), key=f"shared_{name}")
-        keys = [(name, number) for number in range(len(batches))]
-        futures: list[Any] = client.map(_run_batch, [parcel] * len(batches), batches, key=keys)
+        futures: list[Any] = []
         fetcher = ThreadPoolExecutor(1)  # a timeout on Dask's `result` would also cut off a slow transfer
         try:
+            size = ceil(len(todo) / max(TASKS, TASKS_A_THREAD * _await_threads(client)))
+            batches = [_packed(todo[at : at + size]) for at in range(0, len(todo), size)]
+            keys = [(name, number) for number in range(len(batches))]
+            futures = client.map(_run_batch, [parcel] * len(batches), batches, key=keys)
             for future in futures:
                 outcome = pickle.loads(awaited(fetcher.submit(future.result), tell))
                 if isinstance(outcome, InputError):
@@ -94,17 +101,20 @@ def _await_threads(client: Client) -> int:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(client: Client) -> Iterator[None]:
     """Say in plain words what went wrong with the cluster."""
     try:
         yield
     except KilledWorker as error:
         cause = "Several workers in turn died on the same piece of work."
         raise _refusal(cause, "Give each worker more memory, and run the same command again.") from error
-    except (CancelledError, OSError) as error:
-        remedy = "Start it again, or drop --scheduler, and run the same command to resume."
-        raise _refusal("The Dask scheduler stopped answering.", remedy) from error
-    except (ImportError, RuntimeError) as error:
+    except (Cancelled, InputError):
+        raise
+    except Exception as error:
+        # A client that lost its scheduler between two maps has closed itself, and fails in several ways.
+        if isinstance(error, CancelledError | OSError) or client.status != "running":
+            remedy = "Start it again, or drop --scheduler, and run the same command to resume."
+            raise _refusal("The Dask scheduler stopped answering.", remedy) from error
         if isinstance(error, ImportError) or "deserializ" in str(error):
             raise _refusal("The cluster cannot load samesign.", SAME_INSTALL) from error
         raise

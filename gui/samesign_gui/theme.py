@@ -1,5 +1,6 @@
 """The light and dark themes."""
 
+from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -39,6 +40,16 @@ _ROLES = {
 }
 
 
+@cache
+def _set_style() -> None:
+    """Only once: Qt deletes the style that is replaced, while the layouts of plots still point to it."""
+    font = QApplication.font()
+    font.setFamilies([".AppleSystemUIFont", "Segoe UI", "Noto Sans", "Liberation Sans", font.family()])
+    font.setPixelSize(13)
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(font)
+
+
 class _Theme(QObject):
     changed = Signal()
     dark = False
@@ -61,11 +72,7 @@ class _Theme(QObject):
         for name, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(QPalette.ColorRole[role], QColor(self[name]))
-        font = QApplication.font()
-        font.setFamilies([".AppleSystemUIFont", "Segoe UI", "Noto Sans", "Liberation Sans", font.family()])
-        font.setPixelSize(13)
-        QApplication.setStyle("Fusion")
-        QApplication.setFont(font)
+        _set_style()
         QApplication.setPalette(palette)
         colours = {name: self[name] for name in _LIGHT_AND_DARK}
         sheet = Template((ASSETS / "style.qss").read_text())

@@ -12,6 +12,7 @@ from gui.user import read
 from samesign.figures.data import Intervals, Text
 from samesign.formats.write_xlsx import write_xlsx
 from samesign_gui.plots import raster
+from samesign_gui.theme import theme
 
 
 @pytest.fixture
@@ -120,6 +121,15 @@ def test_an_exported_figure_has_the_zoom_the_selection_and_the_size(user, explor
     assert b"/MediaBox [ 0 0 720 360 ]" in (user.folder / "figure.pdf").read_bytes()
     up = user.export("gmt", "calls.gmt").read_text().splitlines()
     assert sum(len(line.split("\t")) - 2 for line in up) == (explorer.live.calls != "none").sum()
+
+
+def test_the_theme_can_be_changed_under_open_figures(user, explorer):
+    for dark, name in ((True, "top_genes"), (False, "agreement"), (True, "zscore_pairs")):
+        explorer.figure_tabs.choose(name)
+        user.window.set_dark(dark)
+        user.wait()
+        corner = explorer.figure_view(name).canvas.grab().toImage().pixelColor(0, 0)
+        assert corner.name() == theme["card"] and theme.of_data("up") in explorer.gene_words.text()
 
 
 def test_not_measured_differs_from_no_change():

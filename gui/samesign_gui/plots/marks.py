@@ -39,7 +39,7 @@ def with_marks(figure: Figure, marks: Marks) -> Figure:
         found, x, y = chosen.within(panel)
         if found.size:
             layers += [Points(x, y, 1, size=6), Points(x, y, size=7, hollow=True)]
-            layers.append(Text(f" {marks.gene}", (x[0], y[0])))
+            layers.append(Text(f"  {marks.gene}", (x[0], y[0])))  # clear of its ring
         if (row := row_of(panel, marks.gene)) is not None:
             layers += [Rule(y=row + edge, dashed=False) for edge in (-0.5, 0.5)]
         panels.append(replace(panel, layers=[*panel.layers, *layers]))

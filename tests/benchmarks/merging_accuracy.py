@@ -1,5 +1,6 @@
 """Leave-one-study-out balanced accuracy: `natural` as the studies are, `mixes` at 80:20 against 20:80.
 
+`alignment` is how far the classes lie apart in the latter.
 `one_group` counts the unlabelled studies that a merge stops at.
 """
 
@@ -13,6 +14,7 @@ from merging_inputs import as_studies, real_studies, two_platforms
 
 from samesign.evaluation.classifiers import balanced_accuracy, predict_groups
 from samesign.evaluation.contenders import Plan, by_test
+from samesign.evaluation.contenders import matrices as merged_by
 from samesign.evaluation.validation import hold_out
 from samesign.jobs.merge_input import read_for_merging
 from samesign.merging.markers import find_markers, seems_one_group
@@ -91,14 +93,19 @@ def with_mix(study, classes, share, rng):
     return replace(part, groups=("a", "b"), group=(part.group == classes[1]).astype(np.int64))
 
 
-def mixed_accuracy(studies, share):
+def subsamples(studies, share):
     """Two training studies have `share` of a class, and the one left out has the rest. Every way round."""
-    rng, scores = np.random.default_rng(1), []
+    rng = np.random.default_rng(1)
     for place, classes in itertools.product(
         range(3), itertools.permutations(range(len(studies[0].groups)), 2)
     ):
         mixed = [with_mix(study, classes, share, rng) for study in (*studies[:place], *studies[place + 1 :])]
-        mixed.append(with_mix(studies[place], classes, 1 - share, rng))
+        yield [*mixed, with_mix(studies[place], classes, 1 - share, rng)]
+
+
+def mixed_accuracy(studies, share):
+    scores = []
+    for mixed in subsamples(studies, share):
         cured = [cure([study.values for study in mixed]) for cure in CURES.values()]
         cured.append(
             [x - x[:, s.group == 0].mean(axis=1)[:, None] for s in mixed for x in [standard_rows(s.values)]]
@@ -115,14 +122,18 @@ def as_it_is(studies, matrices):
     return balanced_accuracy(guesses, studies[-1].group).mean()
 
 
-def mixes():
-    collections = {
+def to_subsample():
+    return {
         "leukemia": real_studies("leukemia", contrast=False),
         "breast": real_studies("breast"),
         "lung": real_studies("lung_parmigiani"),
         "TCGA kidney, liver": real_studies("tcga_paired", only=("KIRC", "KIRP", "LIHC")),
         "simulated": as_studies(*two_platforms(0, 1.0, 2000, 200, [(80, 80)] * 3)),
     }
+
+
+def mixes():
+    collections = to_subsample()
     columns = [
         [
             f"{a:.2f} → {b:.2f}"
@@ -131,6 +142,27 @@ def mixes():
         for studies in collections.values()
     ]
     print_table(["Method", *collections], zip([*METHODS, *CURES, "controls"], *columns, strict=True))
+
+
+def misalignment(studies, method):
+    """The RMS over genes of how far the last study's classes lie from the other two's, once mapped on."""
+    plan = Plan((method,), Settings(sweeps=20))
+    matrix, (study, group) = dict(merged_by(studies[:2], plan, studies[2:]))[method], sample_codes(studies)
+    means = np.array(
+        [[matrix[:, (study == s) & (group == g)].mean(axis=1) for g in (0, 1)] for s in range(3)]
+    )
+    return np.sqrt(np.mean(np.square([-0.5, -0.5, 1] @ means.mean(axis=1))))
+
+
+def alignment():
+    collections, rows = to_subsample(), []
+    for method in ("bpm", "standardize"):
+        errors = [
+            [np.mean([misalignment(each, method) for each in subsamples(studies, p)]) for p in (0.5, 0.8)]
+            for studies in collections.values()
+        ]
+        rows.append([method, *(f"{a:.2f} → {b:.2f}" for a, b in errors)])
+    print_table(["Method", *collections], rows)
 
 
 def one_group():
@@ -149,5 +181,6 @@ def one_group():
 
 if __name__ == "__main__":
     with using_threads(1):
-        for part in sys.argv[1:] or ["natural", "mixes", "one_group"]:
-            {"natural": natural, "mixes": mixes, "one_group": one_group}[part]()
+        parts = {part.__name__: part for part in (natural, mixes, alignment, one_group)}
+        for name in sys.argv[1:] or parts:
+            parts[name]()

@@ -12,7 +12,9 @@ from samesign.evaluation.curves import single_rankings
 from samesign.merging.group_tests import compare_groups
 from samesign.merging.merged import Settings
 from samesign.merging.methods import map_studies, merge_studies
+from samesign.merging.mixes import find_landmarks, recentre
 from samesign.merging.prepare import prepare, sample_codes
+from samesign.merging.standardize import standard_rows
 
 QUICK = Settings(bootstraps=2, sweeps=10)  # the default matrix does not use the bootstraps
 
@@ -123,6 +125,22 @@ def test_controls_of_studies_with_opposite_mixes_line_up(centre, cured):
     study, group = sample_codes(studies)
     controls = np.array([values[:200:2, (study == n) & (group == 0)].mean() for n in range(3)])
     assert np.ptp(controls) < 0.15 if cured else np.ptp(controls) > 0.7
+
+
+def test_a_study_is_moved_only_along_its_classes():
+    """Ten clusters follow two classes. Thirty follow none, and their midpoints differ by chance."""
+    rng, cluster = np.random.default_rng(0), np.repeat(np.arange(40), 10)
+
+    def study(cases):
+        profiles = rng.normal(size=(40, 60))
+        profiles[:10] = profiles[:10] / 2 + 3 * (np.arange(60) < cases)
+        return standard_rows(profiles[cluster] + rng.normal(size=(400, 60)) / 2)
+
+    one, other = study(12), study(48)
+    assert recentre(other, cluster, find_landmarks(one, cluster))[1]
+    apart = one[:, 12:].mean(axis=1) - other[:, 48:].mean(axis=1)
+    assert np.abs(apart[:100]).mean() < 0.3  # about 2 before
+    assert np.abs(other[100:].mean(axis=1)).mean() < 0.2
 
 
 def test_equal_mixes_are_left_at_their_means():

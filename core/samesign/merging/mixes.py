@@ -2,8 +2,10 @@
 
 A study's mean depends on its mix, so centring on it erases real differences. But where a cluster of genes
 parts the samples into a low and a high block, the midpoint between the blocks does not depend on their
-sizes. A study whose midpoints lie far from the other studies' is moved to match them. Each gene is only
-shifted, so comparisons within a study are untouched.
+sizes. Another mix of samples moves the midpoints of all clusters together, each as far as it follows one
+contrast between the samples. A study is moved along that contrast until they match the other studies', and
+what else sets them apart is taken for noise. Each gene is only shifted, so comparisons within a study are
+untouched.
 """
 
 from typing import NamedTuple
@@ -16,6 +18,7 @@ from samesign.runtime.arrays import Floats, Ints
 SMALLEST_BLOCK = 0.1  # of a study's samples; a smaller one is more likely a few outliers
 # Gaps are in standard deviations. Studies with equal mixes of real samples differ by up to about these.
 USUAL_GAP, CHANCE_GAP, RAMP = 0.25, 1.3, 0.1
+TINY = 1e-300
 
 
 class Landmarks(NamedTuple):
@@ -26,11 +29,15 @@ class Landmarks(NamedTuple):
     samples: float
 
 
-def find_landmarks(values: Floats, cluster: Ints) -> tuple[Landmarks, Floats]:
-    """A standardised study's landmarks, and each gene's correlation with its cluster."""
-    samples = values.shape[1]
-    cluster = np.unique(cluster, return_inverse=True)[1]
-    profiles = standard_rows(np.eye(cluster.max() + 1)[cluster].T @ values)
+def _profiles(values: Floats, cluster: Ints) -> tuple[Floats, Ints]:
+    """Each cluster's mean over its genes, standardised, and each gene's row among those."""
+    row = np.unique(cluster, return_inverse=True)[1]
+    return standard_rows(np.eye(row.max() + 1)[row].T @ values), row
+
+
+def find_landmarks(values: Floats, cluster: Ints) -> Landmarks:
+    """Those of a standardised study."""
+    samples, (profiles, row) = values.shape[1], _profiles(values, cluster)
     below = np.arange(max(1, int(np.ceil(SMALLEST_BLOCK * samples))), samples)
     below = below[below <= samples - below[0]]
     sums = np.cumsum(np.sort(profiles, axis=1), axis=1)[:, below - 1]
@@ -39,25 +46,34 @@ def find_landmarks(values: Floats, cluster: Ints) -> tuple[Landmarks, Floats]:
     log_likelihood = -samples / 2 * np.log1p(-clarity)  # of each place to cut
     chance = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True))
     midpoint, clarity = (np.average(each, axis=1, weights=chance) for each in ((low + high) / 2, clarity))
-    loading = (values @ profiles.T)[np.arange(cluster.size), cluster] / samples
-    return Landmarks(midpoint[cluster], clarity[cluster], samples), loading
+    return Landmarks(midpoint[row], clarity[row], samples)
 
 
 def recentre(values: Floats, cluster: Ints, others: Landmarks) -> tuple[float, bool, Landmarks]:
     """Shift a standardised study in place. Returns its gap, whether it moved, and the joint landmarks."""
-    own, loading = find_landmarks(values, cluster)
+    own, (profiles, row) = find_landmarks(values, cluster), _profiles(values, cluster)
     difference = own.midpoint - others.midpoint
+    loading = (values @ profiles.T)[np.arange(row.size), row]
     weight = (loading * own.clarity / (1 - own.clarity) * others.clarity / (1 - others.clarity)) ** 2
-    gap = float(np.sqrt(weight @ difference**2 / max(weight.sum(), 1e-300)))
+    weight /= max(weight.sum(), TINY)
+
+    # One step of partial least squares: the contrast that the differences point to, and what it explains.
+    contrast = np.bincount(row, weight * difference) @ profiles
+    follows = (profiles @ contrast)[row]
+    slope = weight @ (follows * difference) / max(weight @ follows**2, TINY)
+    explained = weight * (slope * follows) ** 2
+    gap = float(np.sqrt(explained.sum()))
+
     threshold = max(USUAL_GAP, CHANCE_GAP * np.sqrt(1 / own.samples + 1 / others.samples))
-    shift = np.clip((gap - threshold) / RAMP, 0, 1) * difference
+    slope *= np.clip((gap - threshold) / RAMP, 0, 1)
     # Blocks that overlap draw the cut towards the mean, so the true gap is larger than the one seen.
-    values -= (shift * loading / np.maximum((own.clarity + others.clarity) / 2, 0.5))[:, None]
-    samples = own.samples + others.samples
-    share = own.samples / samples
-    midpoint = others.midpoint + share * (difference - shift)
-    return (
-        gap,
-        gap > threshold,
-        Landmarks(midpoint, others.clarity + share * (own.clarity - others.clarity), samples),
+    clarity = explained @ (own.clarity + others.clarity) / 2 / max(explained.sum(), TINY)
+    values -= (values @ contrast * (slope / max(clarity, 0.5)))[:, None]
+
+    share = own.samples / (own.samples + others.samples)
+    joint = Landmarks(
+        others.midpoint + share * (difference - slope * follows),
+        others.clarity + share * (own.clarity - others.clarity),
+        own.samples + others.samples,
     )
+    return gap, gap > threshold, joint

@@ -34,7 +34,7 @@ def fit(studies: Sequence[Study], settings: Settings) -> Merged:
     replicates = map_items(refit, (data, group, prior), starts, stage="Bootstrapping", portable=True)
 
     largest, *later = np.argsort([-part.shape[1] for part in parts], kind="stable")
-    landmarks = find_landmarks(parts[largest], best.cluster)[0]
+    landmarks = find_landmarks(parts[largest], best.cluster)
     gaps, moved = [0.0] * len(parts), [False] * len(parts)
     for place in later if settings.centre == "auto" else ():
         gaps[place], moved[place], landmarks = recentre(parts[place], best.cluster, landmarks)

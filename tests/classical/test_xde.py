@@ -7,12 +7,13 @@ from scipy import stats
 
 from classical.simulated import xde_studies
 from samesign.classical.xde import xde
-from samesign.classical.xde_chain import Chain
+from samesign.classical.xde_chain import GENES_AT_ONCE, Chain
 from samesign.classical.xde_genes import draw_means, draw_variances
 from samesign.classical.xde_shared import draw_powers, draw_precision
 from samesign.classical.xde_summary import Summary, summarise
 from samesign.differential.score import score_study
 from samesign.runtime.notes import InputError
+from samesign.runtime.parallel import using_threads
 from samesign.runtime.progress import Cancelled, watching
 
 
@@ -37,6 +38,14 @@ def test_it_recovers_the_truth_with_calibrated_probabilities():
         assert abs((truth - score)[within].sum()) < 3 * np.hypot(np.sqrt(doubt), shared_error)
     assert calls.sum() > 0.5 * truth.sum()
     assert 1 - truth[calls].mean() < 0.08
+
+
+def test_blocks_of_genes_give_the_same_chain_on_any_threads():
+    studies, tables = xde_studies(0, genes=2 * GENES_AT_ONCE + 5)[0], []
+    for threads in (1, 3):
+        with using_threads(threads):
+            tables.append(xde(studies, iterations=30, seed=0))
+    assert tables[0].equals(tables[1])
 
 
 def test_null_studies_give_no_call():
@@ -76,6 +85,7 @@ def test_gene_updates_match_importance_sampling():
     for _ in range(120):
         threshold = rng.logistic(size=copies) - np.linalg.slogdet(precision[1])[1] / 2
         draw_means(
+            0,
             chain.data[0],
             chain.weight,
             chain.scale,
@@ -87,6 +97,7 @@ def test_gene_updates_match_importance_sampling():
         )
         noise = rng.normal(size=shape), rng.exponential(size=shape)
         draw_variances(
+            0,
             chain.data,
             gamma,
             power,

@@ -40,7 +40,7 @@ def metama(
 def _moderated_effects(study: Study, scores: StudyScores) -> StudyScores:
     """The scores with metaMA's unbiased effect size and its standard error in place of Hedges' g."""
     seen, x = ~np.isnan(study.values) & (study.group >= 0), trend(study)
-    count, total, square = (np.einsum("gs,s->g", seen, x**power) for power in range(3))
+    count, total, square = np.vander(x, 3, increasing=True).T @ seen.T
     size = np.where(np.isnan(scores.z), np.nan, square - total**2 / np.maximum(count, 1))  # n1 n2 / (n1 + n2)
     df = np.where(scores.df > 2, scores.df, np.nan)
     factor = hedges_factor(df)

@@ -8,9 +8,11 @@ from samesign.classical.xde_genes import EFFECT, LEVEL, RATIO, VARIANCE, draw_me
 from samesign.classical.xde_shared import draw_gammas, draw_powers, draw_precision
 from samesign.classical.xde_summary import Summary
 from samesign.runtime.arrays import Floats
+from samesign.runtime.parallel import map_items
 from samesign.runtime.progress import report
 
 MOST_VARIANCE = (np.inf, 50.0)  # of ν and of Δ: the paper's γ² and c²
+GENES_AT_ONCE = 3200
 
 
 class Posterior(NamedTuple):
@@ -45,29 +47,30 @@ class Chain:
         )
         self.share = 0.1  # ξ, of differential genes
         self.active = np.zeros(genes)  # δ
+        firsts = range(0, genes, GENES_AT_ONCE)
+        self.blocks = list(zip(firsts, [self.rng, *self.rng.spawn(len(firsts) - 1)], strict=True))
 
     @property
     def power(self) -> Floats:
         return self.latent_power.clip(0, 1)
 
-    def step(self) -> None:
-        rng, size = self.rng, self.logs.shape
+    def update_genes(self, block: tuple[int, np.random.Generator]) -> None:
+        """Given the shared parameters genes are independent, so blocks of them may be drawn side by side."""
+        first, rng = block
+        size = self.logs[:, first : first + GENES_AT_ONCE].shape
         odds = np.log(self.share / (1 - self.share)) + np.linalg.slogdet(self.precision[EFFECT])[1] / 2
-        threshold = rng.logistic(size=len(self.active)) - odds
+        noise = (rng.logistic(size=size[1]) - odds, rng.standard_normal(size))
         state = (self.standard, self.active)
-        draw_means(
-            self.data[0],
-            self.weight,
-            self.scale,
-            self.precision,
-            threshold,
-            rng.standard_normal(size),
-            *state,
-        )
+        draw_means(first, self.data[0], self.weight, self.scale, self.precision, *noise, *state)
         noise = (rng.standard_normal(size), rng.standard_exponential(size))
         changed = (self.logs, self.scale, self.standard, self.weight)
-        draw_variances(self.data, self.gamma, self.power, self.precision, self.active, *noise, *changed)
+        draw_variances(
+            first, self.data, self.gamma, self.power, self.precision, self.active, *noise, *changed
+        )
 
+    def step(self) -> None:
+        map_items(Chain.update_genes, self, self.blocks)
+        rng = self.rng
         active = np.flatnonzero(self.active)
         self.share = rng.beta(1 + len(active), 1 + len(self.active) - len(active))
         for which, genes in ((LEVEL, slice(None)), (EFFECT, active)):

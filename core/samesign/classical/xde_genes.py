@@ -1,4 +1,7 @@
-"""XDE's updates of each gene's own parameters. Arrays are genes x studies, after any first axis."""
+"""XDE's updates of each gene's own parameters. Arrays are genes x studies, after any first axis.
+
+Each works on the genes from `first` on, as many as it is given random numbers for.
+"""
 
 import numpy as np
 
@@ -47,6 +50,7 @@ def _draw(factor: Floats, vector: Floats, normal: Floats, out: Floats) -> None:
 
 @kernel
 def draw_means(
+    first: int,
     mean: Floats,
     weight: Floats,
     scale: Floats,
@@ -63,7 +67,8 @@ def draw_means(
     """
     studies = mean.shape[2]
     extra, vector, factor = np.empty(studies), np.empty(studies), np.empty((studies, studies))
-    for g in range(mean.shape[1]):
+    for n in range(normal.shape[1]):
+        g = first + n
         for which in (EFFECT, LEVEL):
             other = 1 - which
             for p in range(studies):
@@ -77,9 +82,9 @@ def draw_means(
                 extra[p] = (low + high) * scale[which, g, p] ** 2
             evidence = _whiten(precision[which], extra, vector, factor)
             if which == EFFECT:
-                active[g] = evidence > threshold[g]
+                active[g] = evidence > threshold[n]
             if which == LEVEL or active[g]:
-                _draw(factor, vector, normal[which, g], standard[which, g])
+                _draw(factor, vector, normal[which, n], standard[which, g])
             else:
                 for p in range(studies):
                     standard[EFFECT, g, p] = 0
@@ -87,6 +92,7 @@ def draw_means(
 
 @kernel
 def draw_variances(
+    first: int,
     data: Floats,
     gamma: Floats,
     power: Floats,
@@ -106,7 +112,8 @@ def draw_variances(
     """
     mean, size, squares, df = data[0], data[1], data[2], data[3]
     studies = mean.shape[2]
-    for g in range(mean.shape[1]):
+    for n in range(normal.shape[1]):
+        g = first + n
         for p in range(studies):
             level = standard[LEVEL, g, p] * scale[LEVEL, g, p]
             effect = standard[EFFECT, g, p] * scale[EFFECT, g, p]
@@ -116,16 +123,16 @@ def draw_variances(
             variance, ratio = exp(logs[VARIANCE, g, p]), exp(logs[RATIO, g, p])
 
             shape, rate = gamma[RATIO, 0, p], gamma[RATIO, 1, p]
-            step = 2.4 * normal[RATIO, g, p] / np.sqrt(half_df + shape + 0.5)
+            step = 2.4 * normal[RATIO, n, p] / np.sqrt(half_df + shape + 0.5)
             new = ratio * exp(step)
             gain = (shape + (df[1, g, p] - df[0, g, p]) / 2) * step - rate * (new - ratio)
             gain -= (low * (1 / new - 1 / ratio) + high * (new - ratio)) / (2 * variance)
-            if gain > -patience[RATIO, g, p] and abs(logs[RATIO, g, p] + step) < 30:
+            if gain > -patience[RATIO, n, p] and abs(logs[RATIO, g, p] + step) < 30:
                 logs[RATIO, g, p] += step
                 ratio = new
 
             shape, rate = gamma[VARIANCE, 0, p], gamma[VARIANCE, 1, p]
-            step = 2.4 * normal[VARIANCE, g, p] / np.sqrt(half_df + shape + 0.5)
+            step = 2.4 * normal[VARIANCE, n, p] / np.sqrt(half_df + shape + 0.5)
             new = variance * exp(step)
             gain = (shape - half_df) * step - rate * (new - variance)
             gain -= (low / ratio + high * ratio) * (1 / new - 1 / variance) / 2
@@ -136,7 +143,7 @@ def draw_variances(
                     pull += precision[which, p, q] * standard[which, g, q]
                 change = standard[which, g, p] * (shrink[which] - 1)
                 gain -= change * (pull + precision[which, p, p] * change / 2) + power[which, p] * step / 2
-            if gain > -patience[VARIANCE, g, p] and abs(logs[VARIANCE, g, p] + step) < 60:
+            if gain > -patience[VARIANCE, n, p] and abs(logs[VARIANCE, g, p] + step) < 60:
                 logs[VARIANCE, g, p] += step
                 variance = new
                 for which in range(2):

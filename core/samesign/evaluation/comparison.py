@@ -84,9 +84,8 @@ def _able(studies: Sequence[Study], cv_study: str | None) -> list[int]:
     names = [studies[place].name for place in able]
     if len(able) < 2:
         cause = (
-            "Methods are judged on two or more studies that each have two "
-            f"groups of at least {FEWEST_IN_GROUP} "
-            f"samples, and {f'only {names[0]} has' if names else 'none has'}."
+            "Methods are judged on two or more studies that each have two groups of at least "
+            f"{FEWEST_IN_GROUP} samples, and {f'only {names[0]} has' if names else 'none has'}."
         )
         raise InputError(Note(cause, "Give the samples' groups. `samesign merge` needs none.", field="group"))
     if cv_study not in (None, *names):

@@ -29,9 +29,9 @@ def accuracy_figure(comparison: Comparison, groups: int) -> Figure:
         layers += [Points(grid[n], rows + 0.22, n, name, size=4.5) for n, name in enumerate(CLASSIFIERS)]
         panels.append(Panel(layers, x, Axis(names=methods), title))
     caption = (
-        "Left: classifiers trained on the other studies and tried on a "
-        "study mapped onto their merge, averaged "
-        "over studies. Right: 10-fold cross-validation. Genes are chosen from the training samples only."
+        "Left: classifiers trained on the other studies and tried on a study mapped onto their merge, "
+        "averaged over studies. Right: 10-fold cross-validation. Genes are chosen from the training samples "
+        "only."
     )
     return Figure("accuracy", "Accuracy by method", caption, panels, 2, (3.8, 1.2 + 0.3 * len(methods)))
 
@@ -76,8 +76,7 @@ def idr_figure(idr: pd.DataFrame, methods: Sequence[str]) -> Figure:
         Panel(_lines(idr, "fdr", "discoveries", methods), x, Axis("discoveries")),
     ]
     caption = (
-        "Left: the share of a method's discoveries that no study makes "
-        "alone. False discoveries raise it too, "
-        "so it shows what is new, not what is right. Right: the number of discoveries."
+        "Left: the share of a method's discoveries that no study makes alone. False discoveries raise it "
+        "too, so it shows what is new, not what is right. Right: the number of discoveries."
     )
     return Figure("idr", "Discoveries due to integration", caption, panels, 2, (3.6, 3.4))

@@ -41,8 +41,8 @@ def before_and_after(studies: Sequence[Floats], merged: Floats, samples: pd.Data
         colours += len(names)
     caption = (
         f"The samples on the first two principal components of the {rows.size:,} genes that vary most "
-        "within studies. After a good merge "
-        "the studies overlap, unless their samples really differ, and the groups stay apart."
+        "within studies. After a good merge the studies overlap, unless their samples really differ, and the "
+        "groups stay apart."
     )
     return Figure("pca", "Samples before and after merging", caption, panels, 2, (3.5, 3.0))
 
@@ -62,10 +62,9 @@ def bicluster_map(found: Biclustering, signed: Floats, genes: pd.Index, samples:
     names = genes[rows].tolist() if rows.size <= 50 else None
     panel = Panel([cells], Axis("samples, by study and group"), Axis("genes, by cluster", names=names))
     caption = (
-        "Each value's probability of lying in a bicluster above (red) or "
-        f"below (blue) C0, for {rows.size:,} of "
-        f"the {len(genes):,} genes, taken evenly from the clusters that have a bicluster. A pattern that "
-        "repeats in every study is shared biology."
+        "Each value's probability of lying in a bicluster above (red) or below (blue) C0, for "
+        f"{rows.size:,} of the {len(genes):,} genes, taken evenly from the clusters that have a bicluster. "
+        "A pattern that repeats in every study is shared biology."
     )
     return Figure("biclusters", "Biclusters", caption, [panel], 1, (8.0, 6.0))
 

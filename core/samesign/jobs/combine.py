@@ -113,10 +113,8 @@ def _combined(evidence: Evidence, options: CombineOptions, required: int) -> Com
     z = evidence.z[evidence.z.count(axis=1) >= required]
     if options.method == "rop":
         return Combined(p_values.rop(z, studies_required(options.rank, z.shape[1], "rank"), options.fdr))
-    method = {"fisher": p_values.fisher, "stouffer": p_values.stouffer, "max-p": p_values.max_p}[
-        options.method
-    ]
-    return Combined(method(z, options.fdr))
+    rules = {"fisher": p_values.fisher, "stouffer": p_values.stouffer, "max-p": p_values.max_p}
+    return Combined(rules[options.method](z, options.fdr))
 
 
 def _from_samples(evidence: Evidence, options: CombineOptions, required: int) -> Combined:

@@ -52,15 +52,11 @@ def evaluate(options: EvaluateOptions) -> Result:
 
     used = dict.fromkeys(SOURCES.get(method) or SOURCES[source_of(method)[0]] for method in methods)
     method = (
-        f"The methods compared were {listed(used, 9)}. No merge saw the "
-        "samples' groups. Four classifiers on the "
-        f"best {min(options.genes, len(genes))} genes, chosen from the "
-        "training samples, were judged on each study "
-        f"left out and by {options.repeats} rounds of 10-fold "
-        "cross-validation (Tsiliki et al. 2014). Gene lists "
-        "were compared by correspondence at the top (Irizarry et al. 2005) "
-        "and the integration-driven discovery "
-        "rate (Choi et al. 2003)."
+        f"The methods compared were {listed(used, 9)}. No merge saw the samples' groups. Four classifiers on "
+        f"the best {min(options.genes, len(genes))} genes, chosen from the training samples, were judged on "
+        f"each study left out and by {options.repeats} rounds of 10-fold cross-validation (Tsiliki et al. "
+        "2014). Gene lists were compared by correspondence at the top (Irizarry et al. 2005) and the "
+        "integration-driven discovery rate (Choi et al. 2003)."
     )
     return Result(
         options=options,

@@ -35,7 +35,14 @@ def group_notes(
 
     `markers` are those of the merge that they are to join. Groups that are `protected` cannot be erased.
     """
-    notes = _swapped(studies, keep_all) + ([] if protected else [*_one_group(studies, markers, keep_all)])
+    notes = _swapped(studies, keep_all)
+    if "markers" not in markers:
+        cause = (
+            "The merge has no groups to compare, so its studies are taken to hold the same mix of samples."
+        )
+        notes.append(Note(cause, "Give the samples' groups to have that checked.", "info", field="group"))
+    elif not protected:
+        notes += _one_group(studies, markers, keep_all)
     raise_errors(notes)
     return notes
 
@@ -57,8 +64,6 @@ def _swapped(studies: Sequence[Study], keep_all: bool) -> list[Note]:
 
 def _one_group(studies: Sequence[Study], markers: Learnt, keep_all: bool) -> Iterator[Note]:
     """The studies that bring one group to a merge of several, by their labels or by their values."""
-    if "markers" not in markers:  # that merge has no groups to compare with
-        return
     level: Level = "warning" if keep_all else "error"
     remedy = (
         "--keep-all merges it."

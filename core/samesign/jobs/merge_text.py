@@ -1,6 +1,7 @@
 """A merge in words."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import pandas as pd
 
@@ -47,10 +48,8 @@ def methods(settings: Settings, test: str | None, earlier: Sequence[str]) -> lis
 def findings(tests: pd.DataFrame, groups: Sequence[str], fdr: float) -> str:
     calls = tests["call"].value_counts()
     if len(groups) > 2:
-        return (
-            f"At an FDR of {fdr:g}, "
-            f"{counted(calls.get('differs', 0), 'gene')} differ between {listed(groups)}."
-        )
+        differ = counted(calls.get("differs", 0), "gene")
+        return f"At an FDR of {fdr:g}, {differ} differ between {listed(groups)}."
     up, down = counted(calls.get("up", 0), "gene"), calls.get("down", 0)
     return f"At an FDR of {fdr:g}, {up} are higher and {down:,} lower in {groups[1]} than in {groups[0]}."
 
@@ -65,41 +64,30 @@ def study_lines(studies: Sequence[Study]) -> list[str]:
 
 
 def sampler_line(found: Biclustering) -> str:
-    clusters = counted(found.cluster.max() + 1, "cluster")
-    state = f"found {'the same' if found.cluster_agreement >= SAME_PARTITION else 'different'} clusters"
+    biclusters, clusters = (
+        counted(len(found.biclusters), "bicluster"),
+        counted(found.cluster.max() + 1, "cluster"),
+    )
+    same = "the same" if found.cluster_agreement >= SAME_PARTITION else "different"
     return (
-        f"{counted(len(found.biclusters), 'bicluster')} in {clusters} of "
-        f"genes. The two chains {state} (R-hat "
-        f"{found.r_hat:.2f}), and their P(C0) differ by {found.disagreement:.3f} on average."
+        f"{biclusters} in {clusters} of genes. The two chains found {same} clusters "
+        f"(R-hat {found.r_hat:.2f}), and their P(C0) differ by {found.disagreement:.3f} on average."
     )
 
 
 def merge_notes(prepared: Prepared, merged: Merged, settings: Settings, tested: bool) -> list[Note]:
-    notes = []
-    for study, moved in zip(prepared.studies, merged.recentred, strict=False):
-        if moved:
-            cause = (
-                "Its mix of samples seems to differ from the other studies', so "
-                "its zero was moved to match theirs."
-            )
-            notes.append(
-                Note(cause, "--centre mean keeps it at the study's mean.", "info", study.name, "centre")
-            )
-    if found := merged.biclustering:
-        if found.cluster.max() + 1 >= settings.max_clusters:
-            cause = (
-                f"The genes filled all {settings.max_clusters} clusters, so the "
-                "number of biclusters is a lower bound."
-            )
-            notes.append(Note(cause, "Raise --max-clusters for finer ones.", "info", field="max_clusters"))
-        if found.cluster_agreement < SAME_PARTITION:
-            cause = (
-                "The chains settled on different partitions, so the biclusters "
-                "listed are one good reading of several."
-            )
-            notes.append(
-                Note(cause, "The test between groups does not depend on them.", "info", field="sweeps")
-            )
+    cause = "Its mix of samples seems to differ from the others', so its zero was moved to match theirs."
+    notes = [
+        Note(cause, "--centre mean keeps it at the study's mean.", "info", study.name, "centre")
+        for study in compress(prepared.studies, merged.recentred)
+    ]
+    found = merged.biclustering
+    if found and found.cluster.max() + 1 >= (most := settings.max_clusters):
+        cause = f"The genes filled all {most} clusters, so the number of biclusters is a lower bound."
+        notes.append(Note(cause, "Raise --max-clusters for finer ones.", "info", field="max_clusters"))
+    if found and found.cluster_agreement < SAME_PARTITION:
+        cause = "The chains found different partitions, so the biclusters are one good reading of several."
+        notes.append(Note(cause, "The test between groups does not depend on them.", "info", field="sweeps"))
     if not tested:
         remedy = "For a test, give a study two groups of at least two samples."
         notes.append(Note("No groups were compared.", remedy, "info", field="group"))

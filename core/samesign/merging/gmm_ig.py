@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import entr
 
 from samesign.merging.merged import Learnt, Merged, Settings
-from samesign.merging.standardize import standard_rows
+from samesign.merging.standardize import side_by_side, standard_rows
 from samesign.runtime.arrays import Floats, Ints
 from samesign.runtime.kernel import kernel
 from samesign.runtime.parallel import map_items
@@ -52,18 +52,18 @@ def _binarise(rows: Floats) -> None:
             x[j] = (high[j] > 0.5) == (high_mean >= low_mean)
 
 
-def _binary_block(studies: Sequence[Study], start: int) -> Floats:
-    parts = [
-        np.ascontiguousarray(standard_rows(study.values[start : start + GENES_AT_ONCE])) for study in studies
-    ]
-    for part in parts:
-        _binarise(part)
-    return np.hstack(parts)
+def _fill_block(shared: tuple[Sequence[Study], list[Floats]], start: int) -> None:
+    genes = slice(start, start + GENES_AT_ONCE)
+    for study, part in zip(*shared, strict=True):
+        rows = np.ascontiguousarray(standard_rows(study.values[genes]))
+        _binarise(rows)
+        part[genes] = rows
 
 
 def fit(studies: Sequence[Study], settings: Settings) -> Merged:
-    starts = range(0, len(studies[0].genes), GENES_AT_ONCE)
-    return Merged(np.vstack(map_items(_binary_block, studies, starts, stage="Fitting each gene")))
+    whole, parts = side_by_side(studies)
+    map_items(_fill_block, (studies, parts), range(0, len(whole), GENES_AT_ONCE), stage="Fitting each gene")
+    return Merged(whole)
 
 
 def extend(learnt: Learnt, study: Study, settings: Settings) -> Merged:

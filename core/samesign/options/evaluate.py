@@ -24,9 +24,8 @@ class EvaluateOptions(BiclusteringOptions):
     cv_study: str | None = option(
         None,
         Text(),
-        "Cross-validate over this study's samples only, as Tsiliki et al. "
-        "did. The others still help to choose "
-        "the genes.",
+        "Cross-validate over this study's samples only, as Tsiliki et al. did. The others still help to "
+        "choose the genes.",
         advanced=True,
     )
     truth: Any = option(

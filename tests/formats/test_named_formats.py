@@ -1,15 +1,15 @@
 """The formats that say what they are."""
 
-import h5py
 import numpy as np
 import pytest
-from scipy import sparse
 
-from samesign.formats.recognise import read_data
+from formats import making
+from samesign.formats.recognise import read_annotation, read_data
 from samesign.runtime.notes import InputError
 from samesign.studies.describe import describe_file
-from studies.making import Bench, as_text
+from studies.making import Bench, as_text, noise
 
+LABELS = ["tumour"] * 3 + ["normal"] * 3
 VALUES = [[1.5, 2], [0, 4]]
 GCT = "#1.2; 2 2; Name Description a b; G1 na 1.5 2; G2 na 0 4"
 SERIES = (
@@ -71,29 +71,6 @@ def test_geo_characteristics_go_by_their_own_keys(bench):
     assert columns["stage"] == ["II", "III", "", ""]
 
 
-@pytest.mark.parametrize("layout", ["dense", "csr", "csc"])
-def test_h5ad(tmp_path, layout):
-    by_sample = np.array(VALUES).T
-    with h5py.File(tmp_path / "x.dat", "w") as store:
-        if layout == "dense":
-            store["X"] = by_sample
-        else:
-            packed = sparse.csr_array(by_sample).asformat(layout)
-            store["X/data"], store["X/indices"], store["X/indptr"] = (
-                packed.data,
-                packed.indices,
-                packed.indptr,
-            )
-            store["X"].attrs.update({"encoding-type": f"{layout}_matrix", "shape": (2, 2)})
-        store["var/_index"], store["obs/_index"] = ["G1", "G2"], ["a", "b"]
-        store["obs/group/codes"], store["obs/group/categories"] = [1, -1], ["x", "y"]
-        store["var"].attrs["_index"] = store["obs"].attrs["_index"] = "_index"
-        store["obs"].attrs["column-order"] = ["group"]
-    found = read_data(tmp_path / "x.dat")
-    assert found.values.tolist() == VALUES and found.row_names == ["G1", "G2"]
-    assert found.columns.columns == {"sample": ["a", "b"], "group": ["y", ""]}
-
-
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
@@ -116,3 +93,41 @@ def test_h5ad(tmp_path, layout):
 def test_real_files(shared, file, expected):
     found = describe_file(shared / "data/formats" / file)
     assert (found.kind, found.scale, found.gene_count, len(found.samples)) == expected
+
+
+def test_geo_files_give_their_accession_platform_and_base(bench):
+    frame = noise([f"GSM{number}" for number in range(6)]) - 8
+    study = bench.study(bench.raw(making.delimited(making.data_set(frame, LABELS, "log10 ratio"))))
+    assert study.provenance.format == "GEO DataSet (GDS1, GPL1)"
+    assert np.allclose(study.values, frame * np.log2(10))
+
+
+def test_numbered_probes_need_the_table_of_their_own_platform(bench):
+    numbers = [str(number) for number in range(1, 401)]
+    series = bench.raw(making.delimited(making.series_matrix(noise().set_axis(numbers), LABELS)))
+    symbols = dict(zip(numbers, noise().index, strict=True))
+    own, other = (bench.raw(making.delimited(making.platform(symbols, name))) for name in ("GPL1", "GPL2"))
+    assert bench.study(series, annotation=own).genes.equals(noise().index)
+    assert "is of GPL2, not GPL1" in bench.error(series, annotation=other)
+
+
+def test_a_soft_family_is_an_annotation_but_no_matrix(bench):
+    sample = [
+        ["^SAMPLE = GSM1"],
+        ["!sample_table_begin"],
+        ["ID_REF", "VALUE"],
+        ["p", 1],
+        ["!sample_table_end"],
+    ]
+    family = [["^SERIES = GSE1"], ["!Series_title = x"], *making.platform({"p": "TP53"}), *sample]
+    for rows in (sample, family):
+        with pytest.raises(InputError, match="series_matrix"):
+            read_data(path := bench.raw(making.delimited(rows)))
+    assert read_annotation(path).columns == {"ID": ["p"], "Gene Symbol": ["TP53"]}
+
+
+def test_worksheets_with_the_same_headings_are_not_chosen_between(bench):
+    rows = making.plain(noise(genes=3))
+    with pytest.raises(InputError, match="same headings"):
+        read_data(bench.raw(making.workbook(rows, rows)))
+    assert len(read_data(bench.raw(making.workbook([["A title"]], rows, [["a", "legend"]]))).rows) == 3

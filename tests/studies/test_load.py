@@ -122,3 +122,9 @@ def test_real_files_of_many_shapes_join(shared):
     ]
     assert told(collection, "error").count("looks filtered") == 5
     assert effect(collection.studies[0], "GPC3") > 2  # the marker of liver cancer
+
+
+def test_cells_that_can_name_no_file(bench):
+    assert "too long" in bench.error(bench.folder / ("x" * 5000))
+    with pytest.raises(InputError, match="of the type ndarray"):
+        bench.load({"data": noise().to_numpy()})

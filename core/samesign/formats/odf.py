@@ -18,7 +18,7 @@ _ENTRY = re.compile(r"((?:COLUMN|ROW)_[A-Z]+):(.*)|([^\t=]+)=(.*)", re.IGNORECAS
 
 
 def is_odf(text: TextFile) -> bool:
-    return re.fullmatch(r"ODF\s+1[.,]0", text.first.text.strip()) is not None
+    return re.fullmatch(r"ODF\s+1[.,]0", text.first.text.strip(), re.IGNORECASE) is not None
 
 
 def read_odf(text: TextFile) -> Matrix | Table:

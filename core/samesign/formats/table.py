@@ -136,9 +136,11 @@ def distinct_headings(header: Iterable[str]) -> list[str]:
 
 def cell_text(value: object) -> str:
     """A DataFrame's cell as it would stand in a file."""
+    if isinstance(value, str):
+        return value.strip(PADDING)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace").strip()
-    if value is None or value is pd.NA or value != value:
+    if pd.isna(value) is True:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))

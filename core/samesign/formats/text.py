@@ -50,8 +50,10 @@ def reading(path: Path) -> Iterator[None]:
         raise refusal(str(path), "There is no such file.", remedy) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise refusal(str(path), "The gzip file is cut short or damaged.", "Download it again.") from None
+    except IsADirectoryError:
+        raise refusal(str(path), "It is a folder, not a file.", "Name a file in it.") from None
     except OSError as error:
-        cause = "It is a folder, not a file." if path.is_dir() else f"It cannot be read: {error.strerror}."
+        cause = f"It cannot be read: {error.strerror}."
         raise refusal(str(path), cause, "Give a file that you can open.") from None
 
 

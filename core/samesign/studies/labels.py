@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -44,8 +45,8 @@ def matching(wanted: str, labels: Sequence[str], *, exact: bool = False) -> Bool
     if word in folded:
         found = [bool(word) and label == word for label in folded]
     elif "*" in word:
-        pattern = re.compile(".*".join(map(re.escape, word.split("*"))))
-        found = [bool(label and pattern.fullmatch(label)) for label in folded]
+        pattern = re.sub(r"[?[]", r"[\g<0>]", word)  # only * is special
+        found = [bool(label and fnmatchcase(label, pattern)) for label in folded]
     else:
         are_titles = len(set(folded)) == len(folded)
         found = [are_titles and fold(stem(label)) == word for label in labels]

@@ -17,7 +17,7 @@ from samesign.runtime.notes import Note, counted, listed
 from samesign.studies.log import Log, problem
 
 _ENDINGS = re.compile(
-    r"(([._]aligned|[._]sorted\w*|\.out|\.bam|\.sam|\.cram|\.cel|\.txt|\.tsv|\.gz|\.counts?)+)$",
+    r"(([._]aligned|[._]sorted\w*+|\.out|\.bam|\.sam|\.cram|\.cel|\.txt|\.tsv|\.gz|\.counts?)+)$",
     re.IGNORECASE,
 )
 _ACCESSION = re.compile(r"(?<![A-Za-z0-9])(GSM|[SED]RR)\d+(?![A-Za-z0-9])")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from samesign.formats.h5ad import is_anndata
 from samesign.formats.headings import key
@@ -114,7 +115,11 @@ def _entry(row: dict[str, Any], folder: Path, number: int) -> Entry:
         if (isinstance(cell, pd.DataFrame) and name in _FILES) or (name == "data" and is_anndata(cell)):
             values[name] = cell
             continue
-        text = ",".join(map(str, cell)) if isinstance(cell, list | tuple) else cell_text(cell)
+        if name in _FILES and is_list_like(cell):
+            cause = f"Its `{name}` is of the type {type(cell).__name__}."
+            remedy = "Give a path or a DataFrame; `data` may also be an AnnData object."
+            raise refusal(FRAME, cause, remedy, f"row {number}", name)
+        text = ",".join(map(str, cell)) if is_list_like(cell) else cell_text(cell)
         if text not in ("", "NA") and (name in _LABELS or text not in _BLANK):
             values[name] = locate(text, folder) if name in _FILES else text
     data = values.get("data")

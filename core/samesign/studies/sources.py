@@ -1,8 +1,9 @@
 """Reading the files of one row of the sheet."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from os.path import isdir, isfile
 from pathlib import Path
 
 from samesign.formats.cls import Classes
@@ -34,7 +35,7 @@ class Sources:
 def read_sources(entry: Entry) -> Sources:
     log = Log(entry.study)
     given = (entry.data, entry.samples, entry.annotation)
-    found = Sources(entry, log, [path for path in given if isinstance(path, Path) and path.is_file()])
+    found = Sources(entry, log, _existing(path for path in given if isinstance(path, Path)))
     described = None
     with log.attempt("samples"):
         described = None if entry.samples is None else read_samples(entry.samples)
@@ -57,15 +58,19 @@ def read_sources(entry: Entry) -> Sources:
     return found
 
 
+def _existing(paths: Iterable[Path]) -> list[Path]:
+    return list(filter(isfile, paths))  # Path's own test raises on a long name or a closed folder
+
+
 def _read_data(entry: Entry, described: Table | Classes | None, files: list[Path]) -> Matrix | Table:
-    is_folder = isinstance(entry.data, Path) and entry.data.is_dir()
+    is_folder = isinstance(entry.data, Path) and isdir(entry.data)  # noqa: PTH112  (see _existing)
     no_matrix = (
         entry.data is None or is_folder or (isinstance(entry.data, Path) and entry.data == entry.samples)
     )
     if isinstance(described, Table) and described.find("file") and no_matrix:
         beside = entry.samples.parent if isinstance(entry.samples, Path) else Path()
         paths = count_paths(described, Path(str(entry.data)) if is_folder else beside)
-        files += filter(Path.is_file, paths)
+        files += _existing(paths)
         return gather_counts(described, paths)
     if entry.data is None:
         remedy = (

@@ -139,6 +139,7 @@ class Work(QObject):
 
     def open(self, project: Project) -> None:
         self.project = project
+        self.runner.cancel()  # whatever still waits was asked of the old one
         self.replaced.emit()
 
     def touch(self) -> None:

@@ -32,3 +32,10 @@ def test_the_recipe_has_the_projects_requirements_and_commands():
 def test_the_recipe_and_the_citation_are_of_this_version():
     assert f'set version = "{__version__}"' in RECIPE
     assert f"\nversion: {__version__}\n" in (ROOT / "CITATION.cff").read_text()
+
+
+def test_the_container_is_sent_all_that_it_copies():
+    dockerfile = (ROOT / "packaging/container/Dockerfile").read_text()
+    copied = {name for line in re.findall(r"^COPY (.*) \S+$", dockerfile, re.M) for name in line.split()}
+    sent = re.findall(r"^!(.*)", (ROOT / "packaging/container/Dockerfile.dockerignore").read_text(), re.M)
+    assert copied == set(sent) and all((ROOT / name).exists() for name in copied)

@@ -98,8 +98,18 @@ def write_zscores() -> None:
     write(z.loc[GENES].rename_axis("gene"), "zscores.tsv")
 
 
+def write_sheet() -> None:
+    rows = {
+        "Paired": {"data": "paired.tsv", "samples": "paired.samples.tsv", "pair": "patient"},
+        "Published": {"data": "published/deseq2.tsv", "positive": "normal"},
+    }
+    sheet = pd.DataFrame.from_dict(rows, orient="index").assign(case="tumour", control="normal")
+    write(sheet.rename_axis("study"), "studies.tsv")
+
+
 if __name__ == "__main__":
     write_matrices()
     write_galaxy_outputs()
     write_sets()
     write_zscores()
+    write_sheet()

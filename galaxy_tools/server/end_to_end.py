@@ -18,10 +18,14 @@ def compared(case: str, control: str, prefix: str) -> dict[str, str]:
     return {f"{prefix}|groups|case": case, f"{prefix}|groups|control": control}
 
 
+def one_job_a_study(matrices: Reference) -> dict[str, Any]:
+    mapped = {"batch": True, "values": [matrices]}
+    return {"studies|source": "one", "studies|input|data": mapped, "extras": None}
+
+
 def score_apart(server: Server, history: str, matrices: Reference, form: dict[str, Any]) -> dict[str, Any]:
     """Map zscores over the collection, and return the form that gives its outputs to concord."""
-    mapped = {"studies|source": "one", "studies|input|data": {"batch": True, "values": [matrices]}}
-    made = run_tool(server, history, "zscores", mapped | form | {"extras": None})
+    made = run_tool(server, history, "zscores", one_job_a_study(matrices) | form)
     assert {job["state"] for job in made["jobs"]} == {"ok"}, [job["stderr"] for job in made["jobs"]]
     (zscores,) = (each["id"] for each in made["implicit_collections"] if each["output_name"] == "zscores")
     return {"studies|source": "zscores", "studies|z": {"src": "hdca", "id": zscores}}
@@ -49,6 +53,18 @@ def shared_samples_are_noticed(server: Server) -> None:
     assert job["exit_code"] == 2 and "5 samples" in job["stderr"], job["stderr"]
 
 
+def a_cls_file_stays_with_its_study(server: Server) -> None:
+    """Mapped over two studies of 20 samples, with labels for the first only."""
+    history, names = new_history(server, "Lone CLS"), ("rna_seq", "paired")
+    (matrices,) = upload(server, history, {name: DATA / f"{name}.tsv" for name in names}, "matrices")
+    with tempfile.TemporaryDirectory() as folder:
+        (cls := Path(folder, "rna_seq.cls")).write_text("20 2 1\n# tumour normal\n" + "0 " * 10 + "1 " * 10)
+        samples = upload(server, history, {cls.name: cls})
+    form = one_job_a_study(matrices) | {"studies|input|samples": {"values": samples}}
+    jobs = run_tool(server, history, "zscores", form | compared("tumour", "normal", "studies|input"))["jobs"]
+    assert [job["exit_code"] for job in jobs] == [0, 2] and "sample table" in jobs[1]["stderr"], jobs
+
+
 def a_saved_merge_takes_a_new_study(server: Server) -> None:
     history = new_history(server, "Saved merge")
     (old,) = upload(server, history, {name: DATA / f"{name}.tsv" for name in ("arrays", "rna_seq")}, "old")
@@ -63,7 +79,7 @@ def a_saved_merge_takes_a_new_study(server: Server) -> None:
 
 
 def lung_genes_are_the_same_everywhere(server: Server) -> None:
-    """Byte for byte: in one Galaxy job, in a job a study, on the command line and in Python."""
+    """Byte for byte: in one Galaxy job, in a job a study, from a sheet, on the command line and in Python."""
     import samesign
 
     history, names = new_history(server, "Lung"), ("Boston", "Michigan", "Stanford")
@@ -77,14 +93,21 @@ def lung_genes_are_the_same_everywhere(server: Server) -> None:
         "one Galaxy job": {"studies|source": "matrices", "studies|data": matrices} | about("studies"),
         "a Galaxy job a study": score_apart(server, history, matrices, about("studies|input")),
     }
+    files = {path.name: path for path in (LUNG / "studies.tsv", *LUNG.glob("*.gct"), *LUNG.glob("*.cls"))}
+    sheet, *named = upload(server, history, files)
+    forms["a study sheet"] = {
+        "studies|source": "sheet",
+        "studies|sheet": sheet,
+        "studies|uploads": {"values": named},
+    }
     genes = {}
     for way, form in forms.items():
         made = run_tool(server, history, "concord", form | {"extras": None})
         genes[way] = server.fetch(f"datasets/{output(server, made, 'genes')}/display?to_ext=tabular")
     with tempfile.TemporaryDirectory() as folder:
-        sheet, shell, python = LUNG / "studies.tsv", Path(folder, "shell"), Path(folder, "python")
-        subprocess.run([sys.executable, "-m", "samesign", "concord", sheet, "--out", shell], **QUIET)
-        samesign.concord(sheet, out=python)
+        typed, shell, python = LUNG / "studies.tsv", Path(folder, "shell"), Path(folder, "python")
+        subprocess.run([sys.executable, "-m", "samesign", "concord", typed, "--out", shell], **QUIET)
+        samesign.concord(typed, out=python)
         genes["the command line"] = (shell / "genes.tsv").read_bytes()
         expected = (python / "genes.tsv").read_bytes()
     assert expected.count(b"\n") > 1000
@@ -92,5 +115,5 @@ def lung_genes_are_the_same_everywhere(server: Server) -> None:
     assert not differing, f"genes.tsv differs from Python's through {differing}"
 
 
-CHECKS = [shared_samples_are_noticed, a_saved_merge_takes_a_new_study]
+CHECKS = [shared_samples_are_noticed, a_cls_file_stays_with_its_study, a_saved_merge_takes_a_new_study]
 CHECKS += [lung_genes_are_the_same_everywhere] * LUNG.is_dir()

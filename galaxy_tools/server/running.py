@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -67,9 +67,11 @@ def galaxy(commands: Path, state: Path, port: int = 0, programs: Path = PROGRAMS
         "PYTHONDONTWRITEBYTECODE": "",
     }
     with ExitStack() as stack:
-        process = stack.enter_context(_process(web, state / "galaxy.log", environment))
-        _wait_for(admin, process, state / "galaxy.log")
-        stack.enter_context(_process(worker, state / "celery.log", environment))
+        web_log, worker_log = state / "galaxy.log", state / "celery.log"
+        process = stack.enter_context(_process(web, web_log, environment))
+        _wait_until(lambda: admin.api("version"), process, web_log)
+        process = stack.enter_context(_process(worker, worker_log, environment))
+        _wait_until(lambda: " ready." in worker_log.read_text(), process, worker_log)
         yield replace(admin, key=_user_key(admin))
 
 
@@ -139,12 +141,12 @@ def _process(words: list[Any], log: Path, environment: dict[str, str]) -> Iterat
         process.wait()
 
 
-def _wait_for(server: Server, process: subprocess.Popen[bytes], log: Path) -> None:
+def _wait_until(ready: Callable[[], Any], process: subprocess.Popen[bytes], log: Path) -> None:
     deadline = time.monotonic() + MOST_SECONDS_TO_START
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(OSError):
-            server.api("version")
-            return
+            if ready():
+                return
         time.sleep(0.5)
     sys.exit(f"{log.read_text()[-3000:]}\nGalaxy did not start. Its log is {log}.")
 

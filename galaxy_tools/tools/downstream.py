@@ -1,66 +1,62 @@
-"""Cut a table of results down to the columns that other Galaxy tools take. Nothing is computed.
+"""A run's genes, cut down to what Galaxy's Volcano Plot, fgsea and heatmap2 tools read."""
 
-    python downstream.py TABLE.tsv NAME ...
-
-writes NAME.tsv for each of `volcano` (for Volcano Plot), `ranks` (for fgsea) and `heatmap` (for heatmap2).
-"""
-
-import csv
+import re
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
-Row = dict[str, str]
+import numpy as np
+import pandas as pd
+from ranking import GENE_TABLES, signed_scores
+
 MOST_IN_HEAT_MAP = 50
 SMALLEST = 1e-300
 
 
-def leaning(row: Row) -> str:
-    return "up" if float(row["score_up"]) >= float(row["score_down"]) else "down"
+def volcano(table: pd.DataFrame, score: pd.Series) -> str:
+    """Label, effect, the p-value that sets a point's height, and the FDR that sets its colour."""
+    if "fdr_up" in table:  # concord has no p-values, and a low FDR is not enough for a call
+        up = table["call"].eq("up") | (table["call"].ne("down") & score.ge(0))
+        fdr = table["fdr_up"].where(up, table["fdr_down"])
+        columns = {"fdr": fdr, "fdr_if_called": fdr.where(table["call"] != "none", 1.0)}
+    else:
+        columns = {"p": table["p"], "fdr": table["fdr"]}
+    for name, values in columns.items():  # the plot takes logarithms
+        columns[name] = values.clip(lower=np.fmax(values[values > 0].min(), SMALLEST))
+    return table[["effect"]].assign(**columns).dropna().to_csv(sep="\t")
 
 
-def volcano(rows: list[Row]) -> list[list[str]]:
-    """A gene of `concord` has no p-value, so the FDR of its direction fills both columns."""
-    table = []
-    for row in rows:
-        fdr = row["fdr"] if "fdr" in row else row[f"fdr_{leaning(row)}"]
-        if row.get("effect") and fdr:
-            table.append([row["gene"], row["effect"], row.get("p", fdr), fdr])
-    for column in (2, 3):  # the plot takes logarithms
-        least = min(filter(None, (float(line[column]) for line in table)), default=SMALLEST)
-        for line in table:
-            line[column] = line[column] if float(line[column]) else repr(least)
-    return [["gene", "effect", "p" if rows and "p" in rows[0] else "height", "fdr"], *table]
+def ranks(table: pd.DataFrame, score: pd.Series) -> str:
+    """fgsea's R script splits at spaces, takes ' for a quote and # for a remark, and NA for no name."""
+
+    def quoted(gene: str) -> str:
+        return '"' + gene.replace('"', r"\"") + '"' if re.search(r"""[\s'"#]""", gene) else gene
+
+    ranked = score[np.isfinite(score) & (score.index != "NA")].sort_values(ascending=False, kind="stable")
+    return "".join(["gene\tscore\n", *(f"{quoted(gene)}\t{value}\n" for gene, value in ranked.items())])
 
 
-def ranks(rows: list[Row]) -> list[list[str]]:
-    """The signed statistic; for `concord` the score of the gene's direction, negative if that is down."""
-
-    def signed(row: Row) -> str:
-        if "score_up" in row:
-            return row["score_up"] if leaning(row) == "up" else "-" + row["score_down"]
-        return row["z"] if "z" in row else row["statistic"]
-
-    table = [[row["gene"], value] for row in rows if (value := signed(row))]
-    return [["gene", "score"], *sorted(table, key=lambda line: -float(line[1]))]
-
-
-def heatmap(rows: list[Row]) -> list[list[str]]:
+def heatmap(table: pd.DataFrame, score: pd.Series) -> str:
     """The z-scores of the best genes that every study measured."""
-    columns = ["gene", *(name for name in rows[0] if name.startswith("z_in_"))]
-    whole = filter(all, ([row[name] for name in columns] for row in rows))
-    return [[name.removeprefix("z_in_") for name in columns], *list(whole)[:MOST_IN_HEAT_MAP]]
+    z = table.filter(regex="^z_in_").rename(columns=lambda name: name.removeprefix("z_in_"))
+    return z.dropna().head(MOST_IN_HEAT_MAP).to_csv(sep="\t")
 
 
 SHAPES = {"volcano": volcano, "ranks": ranks, "heatmap": heatmap}
 
 
-def main(table: str, *wanted: str) -> None:
-    with Path(table).open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    for name in SHAPES.keys() & set(wanted):
-        with Path(f"{name}.tsv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, delimiter="\t", lineterminator="\n").writerows(SHAPES[name](rows))
+def write_for_other_tools(results: Path, wanted: Collection[str]) -> None:
+    """Write NAME.tsv in the working folder, for each wanted name in SHAPES."""
+    paths = (results / f"{name}.tsv" for name in (*GENE_TABLES, "merged_samples"))
+    tables = {path.stem: _read(path) for path in paths if path.exists()}
+    scores = signed_scores(tables)
+    if not scores:
+        print("warning: The tables for other tools are empty: they need two groups.", file=sys.stderr)
+    for shape in wanted:
+        text = "".join(SHAPES[shape](tables[name], score) for name, score in scores.items())
+        Path(f"{shape}.tsv").write_text(text, encoding="utf-8")
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def _read(path: Path) -> pd.DataFrame:
+    texts = {"gene": str, "group": str}
+    return pd.read_csv(path, sep="\t", index_col=0, dtype=texts, keep_default_na=False, na_values=[""])

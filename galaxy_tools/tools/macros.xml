@@ -21,6 +21,8 @@
         <required_files>
             <include path="run_samesign.py"/>
             <include path="downstream.py"/>
+            <include path="ranking.py"/>
+            <include path="uploaded_sheet.py"/>
         </required_files>
         <version_command>samesign --version</version_command>
     </xml>
@@ -40,7 +42,6 @@ python '$__tool_directory__/run_samesign.py' '$form']]></token>
 #end for
 --seed $advanced.seed
 --threads "\${GALAXY_SLOTS:-1}"
---out results
     ]]></token>
     <token name="@CALLING_OPTIONS@"><![CDATA[
 --fdr $fdr
@@ -59,8 +60,14 @@ $advanced.keep_all
 --max-clusters $advanced.max_clusters
 $advanced.keep_all
     ]]></token>
-    <token name="@DOWNSTREAM@">python '$__tool_directory__/downstream.py'</token>
-    <token name="@EXTRAS@">${str($extras).replace(',', ' ')}</token>
+    <!-- An output that its filter removed is not defined. -->
+    <token name="@DOWNSTREAM@"><![CDATA[
+#for $table in ('volcano', 'ranks', 'heatmap')
+    #if $getVar($table, None)
+        --also=$table
+    #end if
+#end for
+    ]]></token>
 
     <!-- Options -->
     <xml name="fdr" token_help="The expected share of false calls">
@@ -124,6 +131,7 @@ $advanced.keep_all
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Further outputs">
             <option value="report" selected="true">Report (HTML)</option>
             <option value="figures" selected="true">Figures (PNG)</option>
+            <option value="svg">Figures with editable text (SVG)</option>
             <yield/>
             <option value="tables">Every table, as a collection</option>
             <option value="record">Record of options, versions and checksums (JSON)</option>
@@ -150,6 +158,10 @@ $advanced.keep_all
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.png" directory="results/figures" format="png"/>
             <filter>extras and 'figures' in extras</filter>
         </collection>
+        <collection name="svg" type="list" label="${tool.name} on ${on_string}: Figures (SVG)">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.svg" directory="results/figures" format="svg"/>
+            <filter>extras and 'svg' in extras</filter>
+        </collection>
         <collection name="tables" type="list" label="${tool.name} on ${on_string}: Tables">
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv" directory="results" format="tabular"/>
             <filter>extras and 'tables' in extras</filter>
@@ -169,6 +181,13 @@ by their content, and the scale is inferred and reported. Samples are joined by 
 
 Give the studies one by one if they differ in kind or in their groups' labels. A collection suits studies that
 share their labels: its element identifiers name them, and each takes the sample table that has its name.
+
+A study sheet saves filling in the form for each tool. It has a row per study, and names its datasets as your history
+does. Its other columns are the names in brackets under this form's fields::
+
+    study   data        samples            case    control  pair
+    Liver   liver.gct   liver.cls          tumour  normal
+    Colon   colon.tsv   colon.samples.tsv  T       N        patient
     ]]></token>
     <token name="@HELP_STUDIES@"><![CDATA[@HELP_MATRICES@
 The tables of Galaxy's limma, edgeR and DESeq2 tools also go in unchanged. Give every gene, not only the

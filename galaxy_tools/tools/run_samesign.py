@@ -1,36 +1,43 @@
 """Turn a Galaxy form into a study sheet, and run samesign on it.
 
-    python run_samesign.py FORM.json COMMAND [OPTION ...]
+    python run_samesign.py FORM.json COMMAND [OPTION ...] [--also=TABLE ...]
 
-The form is a list of blocks. A block has the sheet's columns as text, and lists of datasets under `data`,
-`counts`, `samples`, `annotation` or `z`. Each dataset under `data` is a study. Users' names reach only the
-sheet's cells, never a shell.
+The form has `studies`, a list of blocks, and `files`, the datasets that options name. A block has the sheet's
+columns as text, and lists of datasets under `data`, `counts`, `samples`, `annotation`, `z`, `sheet` or
+`uploads`. Each dataset under `data` is a study. Users' names reach only the sheet's cells, never a shell.
+`--also` names a table for another tool.
+
+pandas is imported only where it is needed, so that the command can set up its libraries first.
 """
 
 import csv
+import io
 import json
-import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from samesign.cli.main import BAD_INPUT
+from samesign.cli.main import main as command_line
 from samesign.runtime.notes import InputError, Note, listed
 
 # `data` is first, because a row that starts with # is a remark, and a study's name may.
 FILES = ("data", "samples", "annotation")
 TEXTS = ("group", "case", "control", "order", "positive", "columns", "subset", "pair", "covariates")
 COLUMNS = (*FILES, "study", *TEXTS, "annotation_column", "scale")
-SHEET, INPUTS, ORIGIN = "studies.tsv", "inputs", "zscores.origin.npz"
+SHEET, INPUTS, RESULTS, ORIGIN = "studies.tsv", "inputs", "results", "zscores.origin.npz"
+ALSO = "--also="
 ENDINGS = re.compile(
     r"([._ ](samples|factors|groups|expr|counts|matrix|tsv|tabular|csv|txt|gz|xlsx|gct|res|cls|h5ad))+$",
     re.IGNORECASE,
 )
 
 Block = dict[str, Any]
-Dataset = dict[str, str]  # its name, path, and folder of extra files
+Dataset = dict[str, Any]  # its name, path, folder of extra files, and whether it is of a collection
 
 
 def arguments_for(form: list[Block]) -> list[str]:
@@ -46,26 +53,47 @@ def arguments_for(form: list[Block]) -> list[str]:
 
 
 def rows_of(block: Block) -> Iterator[Block]:
+    if "sheet" in block:
+        from uploaded_sheet import sheet_rows
+
+        uploads = [(dataset["name"], linked(dataset)) for dataset in block["uploads"]]
+        yield from sheet_rows(linked(*block["sheet"]), uploads, "'The files that it names'")
+        return
     if "counts" in block:
-        studies = [(block.pop("collection"), gathered(block.pop("counts")))]
+        studies = [({"name": block.pop("collection")}, gathered(block.pop("counts")))]
     else:
-        studies = [(dataset["name"], linked(dataset)) for dataset in block["data"]]
+        studies = [(dataset, linked(dataset)) for dataset in block["data"]]
     annotation = next(map(linked, block.get("annotation", [])), "")
-    for name, data in studies:
-        samples = linked(table_for(name, block["samples"])) if block.get("samples") else ""
-        study = " ".join((block.get("study") or name).split())
+    for dataset, data in studies:
+        tables = block.get("samples")
+        samples = linked(table_for(dataset, tables, block.get("data", []))) if tables else ""
+        study = " ".join((block.get("study") or dataset["name"]).split())
         yield block | {"study": study, "data": data, "samples": samples, "annotation": annotation}
 
 
-def table_for(study: str, tables: list[Dataset]) -> Dataset:
-    """A lone table serves every study. Of several, a study's has its name, give or take the endings."""
-    if len(tables) == 1:
-        return tables[0]
-    for plain in (str, partial(ENDINGS.sub, "")):
-        if len(found := [table for table in tables if plain(table["name"]) == plain(study)]) == 1:
+def table_for(study: Dataset, tables: list[Dataset], studies: Sequence[Dataset] = ()) -> Dataset:
+    """A study's table has its name, give or take the endings.
+
+    A lone table also serves studies of other names, unless it is one study's own, or is a CLS file beside a
+    collection: that names no samples, so it would fit any study of its size.
+    """
+    stem = partial(ENDINGS.sub, "")
+    for plain in (str, stem):
+        if len(found := [table for table in tables if plain(table["name"]) == plain(study["name"])]) == 1:
             return found[0]
+    is_free = len(tables) == 1 and all(stem(each["name"]) != stem(tables[0]["name"]) for each in studies)
+    if is_free and not (study.get("in_collection") and is_cls(tables[0])):
+        return tables[0]
     cause = f"It is unclear which sample table is this study's: {listed(repr(t['name']) for t in tables)}."
-    raise InputError(Note(cause, "Name each table as its study is named.", study=study, field="samples"))
+    remedy = "Give each study a table, named as the study is."
+    raise InputError(Note(cause, remedy, study=study["name"], field="samples"))
+
+
+def is_cls(dataset: Dataset) -> bool:
+    from samesign.formats.cls import Classes
+    from samesign.formats.recognise import read_samples
+
+    return isinstance(read_samples(linked(dataset)), Classes)
 
 
 def new_path(name: str) -> Path:
@@ -108,13 +136,25 @@ def gathered(counts: list[Dataset]) -> Path:
     return path
 
 
-def main(form: str, command: str, *options: str) -> int:
+def main(form_file: str, command: str, *options: str) -> int:
+    form = json.loads(Path(form_file).read_text(encoding="utf-8"))
     try:
-        arguments = arguments_for(json.loads(Path(form).read_text(encoding="utf-8")))
+        studies = arguments_for(form["studies"])
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
-        return 2
-    os.execv(sys.executable, [sys.executable, "-m", "samesign", command, *arguments, *options])
+        return BAD_INPUT
+    named = {dataset["path"]: str(linked(dataset)) for dataset in form["files"]}
+    own = [named.get(word, word) for word in options if not word.startswith(ALSO)]
+    sys.argv = ["samesign", command, *studies, *own, "--out", RESULTS]
+    with redirect_stdout(io.StringIO()) as printed:
+        status = command_line()
+    if lines := printed.getvalue().splitlines():  # Galaxy's history shows only the first line
+        print(lines[-1].removesuffix(f" Report: {RESULTS}/report.html"), *lines[:-1], sep="\n")
+    if not status and (also := [word.removeprefix(ALSO) for word in options if word.startswith(ALSO)]):
+        from downstream import write_for_other_tools
+
+        write_for_other_tools(Path(RESULTS), also)
+    return status
 
 
 if __name__ == "__main__":

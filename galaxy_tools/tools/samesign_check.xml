@@ -50,6 +50,20 @@
                 <expand macro="is_figure" name="agreement"/>
             </output_collection>
         </test>
+        <test expect_num_outputs="2">
+            <conditional name="studies">
+                <param name="source" value="sheet"/>
+                <param name="sheet" value="studies.tsv"/>
+                <param name="uploads" value="paired.tsv,paired.samples.tsv,deseq2.tsv"/>
+            </conditional>
+            <param name="extras" value_json="null"/>
+            <output name="study_summary">
+                <assert_contents>
+                    <has_line_matching expression="Paired\t.*tumour \(10\) than normal \(10\).*"/>
+                    <has_line_matching expression="Published\t.*tumour than normal.*"/>
+                </assert_contents>
+            </output>
+        </test>
         <!-- A misspelt group fails the job with samesign's own message. -->
         <test expect_failure="true" expect_exit_code="2">
             <expand macro="test_collection">

@@ -27,9 +27,7 @@
 --min-measured '$advanced.min_measured'
 $advanced.keep_all
 @COMMON_OPTIONS@
-#if str($how.method).endswith('-effects')
-    && @DOWNSTREAM@ results/combined.tsv @EXTRAS@
-#end if
+@DOWNSTREAM@
     ]]></command>
     <expand macro="environment"/>
     <expand macro="configfiles"/>
@@ -81,7 +79,7 @@ $advanced.keep_all
         <expand macro="fdr"/>
         <expand macro="extras">
             <option value="volcano">Table for Volcano Plot (fixed and random effects only)</option>
-            <option value="ranks">Ranked genes for fgsea (fixed and random effects only)</option>
+            <option value="ranks">Ranked genes for fgsea (not for gene sets)</option>
         </expand>
         <expand macro="advanced">
             <expand macro="test_option"/>
@@ -92,7 +90,7 @@ $advanced.keep_all
     <outputs>
         <expand macro="table" name="combined" label="Results"/>
         <expand macro="downstream_table" name="volcano" label="For Volcano Plot" when="how['method'] in ('fixed-effects', 'random-effects')"/>
-        <expand macro="downstream_table" name="ranks" label="For fgsea" when="how['method'] in ('fixed-effects', 'random-effects')"/>
+        <expand macro="downstream_table" name="ranks" label="For fgsea" when="how['method'] != 'gsa-fisher'"/>
         <expand macro="extra_outputs"/>
     </outputs>
     <tests>
@@ -122,16 +120,21 @@ $advanced.keep_all
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="1">
+        <test expect_num_outputs="2">
             <expand macro="test_zscores"/>
             <conditional name="how">
                 <param name="method" value="rop"/>
                 <param name="rank" value="all"/>
             </conditional>
-            <param name="extras" value="volcano"/>
+            <param name="extras" value="volcano,ranks"/>
             <output name="combined">
                 <assert_contents>
                     <expand macro="planted_genes_are_called"/>
+                </assert_contents>
+            </output>
+            <output name="ranks">
+                <assert_contents>
+                    <has_line_matching expression="DOWN\d+\t-[\d.]+" n="30"/>
                 </assert_contents>
             </output>
             <assert_stderr>
@@ -165,7 +168,8 @@ Results
 For Volcano Plot
     Choose column 1 for labels, 2 for the log fold change, 3 for the P value and 4 for the FDR.
 For fgsea
-    Each gene's pooled z-score.
+    Each gene's pooled z-score. For XDE it is ``score_up`` less ``score_down``, and for the other methods without a
+    z-score it is -log10 p, with the gene's sign.
 
 @HELP_REPORT@
     ]]></help>

@@ -18,7 +18,7 @@ $advanced.estimate_null_width
     --highlight=${shlex.quote(str($advanced.highlight))}
 #end if
 @COMMON_OPTIONS@
-&& @DOWNSTREAM@ results/genes.tsv @EXTRAS@
+@DOWNSTREAM@
     ]]></command>
     <expand macro="environment"/>
     <expand macro="configfiles"/>
@@ -56,7 +56,7 @@ $advanced.estimate_null_width
     </outputs>
     <tests>
         <!-- A matrix with a hostile name, counts, and the tables of limma, edgeR and a reversed DESeq2. -->
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="9">
             <conditional name="studies">
                 <param name="source" value="repeat"/>
                 <repeat name="each">
@@ -81,7 +81,7 @@ $advanced.estimate_null_width
                 <expand macro="test_results" name="deseq2" positive="normal"/>
             </conditional>
             <param name="gene_sets" value="pathways.gmt"/>
-            <param name="extras" value="report,figures,volcano,ranks,heatmap"/>
+            <param name="extras" value="report,figures,svg,volcano,ranks,heatmap"/>
             <output name="genes">
                 <assert_contents>
                     <expand macro="planted_genes_are_called"/>
@@ -128,6 +128,19 @@ $advanced.estimate_null_width
             <output_collection name="figures" type="list">
                 <expand macro="is_figure" name="top_genes"/>
             </output_collection>
+            <output_collection name="svg" type="list">
+                <element name="top_genes" ftype="svg">
+                    <assert_contents>
+                        <has_text text="edger&lt;/text&gt;"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <assert_stdout>
+                <has_text_matching expression="^At 5% FDR, .* in all 5 studies\.\n"/>
+            </assert_stdout>
+            <assert_stderr>
+                <not_has_text text="dataset_"/>
+            </assert_stderr>
         </test>
         <!-- A collection of results, one of them left out by a hostile name, under Lai's models. -->
         <test expect_num_outputs="3">
@@ -201,11 +214,12 @@ Agreement of the studies
     Each study's verdict: agrees, weak, no signal, reversed or differs.
 For Volcano Plot
     Choose column 1 for labels, 2 for the log fold change, 3 for the P value and 4 for the FDR. The model gives no
-    p-values, so column 3 repeats the FDR. It has no rows if the studies are bare z-scores, which have no effects.
+    p-values, so column 3 is the FDR: label the y axis so. Column 4 is 1 for genes that are not called, which keeps
+    them grey. It has no rows if the studies are bare z-scores, which have no effects.
 For fgsea
-    Each gene's score, negative if it leans down.
+    Each gene's ``score_up`` less its ``score_down``.
 For heatmap2
-    The z-scores of the best 50 genes that every study measured.
+    The z-scores of the best 50 genes that every study measured. Choose no transformation, and blue to white to red.
 
 @HELP_REPORT@
     ]]></help>

@@ -28,9 +28,9 @@
 --fdr $advanced.fdr
 @SAMPLER_OPTIONS@
 @COMMON_OPTIONS@
+@DOWNSTREAM@
 ## Without groups there is nothing to test.
 && touch results/tests.tsv
-&& @DOWNSTREAM@ results/tests.tsv @EXTRAS@
     ]]></command>
     <expand macro="environment"/>
     <expand macro="configfiles"/>
@@ -153,7 +153,7 @@ To add a study later without changing these values, keep the *Saved merge* outpu
 **Outputs**
 
 Matrix
-    Genes by samples. It goes into heatmap2 as it is.
+    Genes by samples. For heatmap2, keep some genes first: it labels and clusters every row.
 Samples
     Each column's study and group.
 Tests between groups
@@ -163,6 +163,8 @@ Tables
     They include the biclusters, their genes and samples, the probability matrices and the sampler's convergence.
 For Volcano Plot
     Choose column 1 for labels, 2 for the log fold change, 3 for the P value and 4 for the FDR.
+For fgsea
+    Each gene's t statistic. This table and the last are empty unless there are two groups.
 
 @HELP_REPORT@
     ]]></help>

@@ -59,7 +59,9 @@
             <expand macro="text" argument="subset" label="Keep only these samples" help="For example centre=AA|AZ, sex=F"/>
             <param argument="scale" type="select" optional="true" label="Scale of the values" help="By default it is inferred and reported">
                 <option value="log">Log2 values</option>
-                <option value="linear">Linear values: intensities, FPKM, TPM</option>
+                <option value="log10">Log10 values</option>
+                <option value="ln">Natural logs</option>
+                <option value="linear">Linear values: intensities, TPM, FPKM, RPKM, CPM</option>
                 <option value="counts">Read counts</option>
                 <option value="as-is">Use them as they are</option>
             </param>
@@ -79,7 +81,7 @@
         </section>
     </xml>
     <xml name="sample_tables">
-        <param argument="samples" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Sample tables" help="One per study, named as the study is, or one for all. Each has the samples' names and groups, or is a CLS file"/>
+        <param argument="samples" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Sample tables" help="One per study, named as the study is, or one that lists the samples of all. Each has the samples' names and groups, or is a CLS file"/>
     </xml>
     <xml name="sample_table">
         <param argument="samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample table" help="The samples' names and groups, or a CLS file. GEO, GCT 1.3 and h5ad files bring their own"/>
@@ -127,6 +129,7 @@
         <conditional name="studies">
             <param name="source" type="select" label="Give the studies">
                 <option value="repeat">One by one</option>
+                <option value="sheet">As a study sheet and its files</option>
                 <option value="matrices">As a collection of matrices</option>
                 <yield name="other_sources"/>
             </param>
@@ -134,6 +137,10 @@
                 <repeat name="each" title="Study" min="@FEWEST@" max="100">
                     <expand macro="study_to_@PURPOSE@"/>
                 </repeat>
+            </when>
+            <when value="sheet">
+                <param name="sheet" type="data" format="@TABLE_FORMATS@" label="Study sheet" help="One row per study, as for the command line. See the help below"/>
+                <param name="uploads" type="data" format="@TABLE_FORMATS@,h5ad" multiple="true" label="The files that it names" help="Each is found by its name in your history"/>
             </when>
             <when value="matrices">
                 <param argument="data" type="data_collection" collection_type="list" format="@TABLE_FORMATS@,h5ad" label="Matrices" help="One per study. The element identifiers are the studies' names"/>
@@ -173,11 +180,14 @@
         </expand>
     </xml>
 
-    <!-- Each study or collection as a flat JSON object, for run_samesign.py. -->
+    <!-- Each study or collection as a flat JSON object, and the options' datasets, for run_samesign.py. -->
     <xml name="configfiles">
         <configfiles>
             <configfile name="form"><![CDATA[#import json
 #from collections.abc import Mapping
+#def described($datasets)
+    #return [{'name': str(d.element_identifier), 'path': str(d), 'extra': str(d.extra_files_path), 'in_collection': bool(getattr(d, '_element_identifier', None))} for d in $datasets if d]
+#end def
 #set $blocks = []
 #for $given in ($studies.each if $studies.source == 'repeat' else [$studies])
     #set $block = {}
@@ -186,9 +196,8 @@
         #set $key, $value = $left.pop()
         #if isinstance($value, Mapping)
             #silent $left.extend($value.items())
-        #elif $key in ('data', 'counts', 'samples', 'annotation', 'z')
-            #set $datasets = $value if hasattr(type($value), '__iter__') else [$value]
-            #set $block[$key] = [{'name': str(d.element_identifier), 'path': str(d), 'extra': str(d.extra_files_path)} for d in $datasets if d]
+        #elif $key in ('data', 'counts', 'samples', 'annotation', 'z', 'sheet', 'uploads')
+            #set $block[$key] = $described($value if hasattr(type($value), '__iter__') else [$value])
             #if $key == 'counts'
                 #set $block['collection'] = str($value.element_identifier)
             #end if
@@ -198,7 +207,8 @@
     #end while
     #silent $blocks.append($block)
 #end for
-${json.dumps($blocks)}
+#set $files = $described([$getVar($name, None) for $name in ('gene_sets', 'how.gene_sets', 'how.onto', 'advanced.truth')])
+${json.dumps({'studies': $blocks, 'files': $files})}
 ]]></configfile>
         </configfiles>
     </xml>

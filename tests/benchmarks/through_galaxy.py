@@ -3,8 +3,8 @@
     with galaxy() as run:
         seconds, megabytes = run("combine", Path("studies.tsv"), {"method": "fisher"})
 
-The time runs from submitting the form to its outputs being ready, the report and figures among them. Files are
-uploaded once, before the clock starts. The memory is the job's own, without the server's.
+The time runs from submitting the form to its outputs being ready, the report and figures among them. Files
+are uploaded once, before the clock starts. The memory is the job's own, without the server's.
 """
 
 import csv

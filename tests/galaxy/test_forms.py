@@ -8,18 +8,12 @@ import pytest
 from galaxy.tool_xml import TOOLS, expanded
 from samesign.options.commands import COMMANDS
 from samesign.options.kinds import Choice, Flag, Number, Several, Text
-from samesign.studies.scale import SCALES
+from samesign.studies.scale import _SPELLINGS
 from samesign.studies.sheet import COLUMNS
 from samesign.version import __version__
 
 ANALYSES = sorted(COMMANDS.keys() - {"demo", "init", "rerun"})
-SET_BY_GALAXY = {
-    "sheet",
-    "out",
-    "force",
-    "threads",
-    "scheduler",
-}  # in Galaxy, the administrator says where jobs run
+SET_BY_GALAXY = {"sheet", "out", "force", "threads", "scheduler"}  # its administrator says where jobs run
 OPTIONS = [
     pytest.param(command, option, id=f"{command} {option.flag}")
     for command in ANALYSES
@@ -85,7 +79,8 @@ def test_each_field_reaches_its_own_flag(command, option):
 def test_the_form_has_nothing_undeclared(command):
     arguments = {field.get("argument") for field in tool(command).findall("inputs//param[@argument]")}
     assert arguments <= {*COLUMNS, *(option.flag for option in COMMANDS[command].declared())}
-    assert {each.get("value") for each in fields(command, "scale")[0].iter("option")} == set(SCALES)
+    for scale in fields(command, "scale"):
+        assert {each.get("value") for each in scale.iter("option")} == set(_SPELLINGS.values())
     assert tool(command).get("version").startswith(f"{__version__}+galaxy")
     assert r'--threads "\${GALAXY_SLOTS:-1}"' in tool(command).findtext("command")
 

@@ -11,6 +11,8 @@ from module.parameters import ANALYSES
 from samesign.version import __version__
 
 HERE = Path(__file__).parent
+GALAXY = HERE.parents[1] / "galaxy_tools" / "tools"
+BORROWED = (GALAXY / "ranking.py", GALAXY / "uploaded_sheet.py", HERE.parent / "container" / "Dockerfile")
 
 
 def build(command: str, site: Site, folder: Path) -> Path:
@@ -20,7 +22,7 @@ def build(command: str, site: Site, folder: Path) -> Path:
         "paramgroups.json": paramgroups(command),
         "doc.html": documentation(command),
     }
-    for source in [*sorted((HERE / "module").glob("*.py")), HERE.parent / "container" / "Dockerfile"]:
+    for source in [*sorted((HERE / "module").glob("*.py")), *BORROWED]:
         contents[source.name] = source.read_text("utf-8")
     path = folder / f"{module_name(command)}.zip"
     with zipfile.ZipFile(path, "w") as archive:

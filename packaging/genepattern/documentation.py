@@ -30,6 +30,7 @@ _EXPORTS = {
     "zscores.gct": "Each gene's z-score in each study; NaN where a study lacks it.",
     "merged.gct": "All the samples on one scale.",
     "merged.cls": "The group of each sample of merged.gct. Class 0 is that of the first sample.",
+    "merge_model.npz": "The saved merge. Give it as onto, to put a later study on the same scale.",
     "merged.studies.cls": "The study of each sample of merged.gct.",
 }
 MESSAGES = (

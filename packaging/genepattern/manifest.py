@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from module.parameters import ANALYSES, STUDIES, dotted, own_options
+from module.parameters import ANALYSES, CORES, STUDIES, dotted, own_options
 
 from samesign.options.base import Option
 from samesign.options.kinds import Choice, File, Flag, Number, Several
@@ -12,8 +12,9 @@ from samesign.version import __version__
 
 CATEGORY = "differential expression"
 _TEXT = "tsv;txt;csv;gz;xlsx"
+_KINDS = {"odf": "Dataset"}  # a server knows an ODF file by its model, and others by their ending
 _INPUT_FORMATS = {
-    "data_files": f"gct;res;odf;rnk;h5ad;{_TEXT}",
+    "data_files": f"gct;res;Dataset;rnk;h5ad;{_TEXT}",
     "class_files": f"cls;{_TEXT}",
     "annotation_files": f"chip;{_TEXT}",
     "gene_sets": "gmt;gmx;grp",
@@ -21,12 +22,12 @@ _INPUT_FORMATS = {
     "z": f"gct;{_TEXT}",
     "onto": "npz",
 }
-OUTPUTS = {  # beside the command's own run folder
+OUTPUTS = {  # those that other jobs take
     "zscores": ("zscores.gct",),
     "concord": ("genes.odf", "genes.rnk", "gene_sets.odf", "zscores.gct"),
     "stability": ("gene_stability.odf", "set_stability.odf"),
     "combine": ("combined.odf", "combined.rnk", "zscores.gct"),
-    "merge": ("merged.gct", "merged.cls", "merged.studies.cls", "tests.odf", "tests.rnk"),
+    "merge": ("merged.gct", "merged.cls", "merged.studies.cls", "tests.odf", "tests.rnk", "merge_model.npz"),
 }
 
 
@@ -72,7 +73,8 @@ def paramgroups(command: str) -> str:
 def manifest(command: str, site: Site) -> str:
     options = [each for group in parameter_groups(command).values() for each in group]
     arguments = " ".join(f"<{dotted(each.name)}>" for each in options)
-    formats = dict.fromkeys(name.rpartition(".")[2] for name in OUTPUTS.get(command, ()))
+    endings = [name.rpartition(".")[2] for name in OUTPUTS.get(command, ())]
+    formats = dict.fromkeys(_KINDS.get(ending, ending) for ending in endings)
     entries = {
         "LSID": f"urn:lsid:{site.authority}:samesign.module.analysis:{command}:{__version__}",
         "name": module_name(command),
@@ -89,9 +91,9 @@ def manifest(command: str, site: Site) -> str:
         "quality": "development",
         "fileFormat": ";".join([*formats, "tsv", "html", "png", "svg", "json"]),
         "job.docker.image": site.image,
-        "job.cpuCount": "2",
+        "job.cpuCount": str(CORES),
         "job.memory": "8Gb",
-        "commandLine": f"python <libdir>run.py {command} --threads=<job.cpuCount> {arguments}",
+        "commandLine": f"python <libdir>run.py {command} {arguments}",
     }
     for number, option in enumerate(options, 1):
         entries |= {f"p{number}_{key}": value for key, value in _parameter(option).items()}

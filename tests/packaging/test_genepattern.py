@@ -13,10 +13,12 @@ from gp.data import CLS, GCT, ODF
 
 import samesign
 from genepattern_server import Module
+from jobs import six_studies
 from jobs.simulated import CHANGE, GENES, study
 from samesign.cli.main import run
 from samesign.options.base import Options, SheetOptions
 from samesign.options.commands import COMMANDS
+from samesign.studies.scale import _SPELLINGS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pandas doesn't allow columns")  # from gp.data
 
@@ -70,7 +72,8 @@ def succeed(module, folder, **values):
     written = json.loads((folder / "run.json").read_text())["outputs"]
     assert all((folder / name).is_file() for name in written) and "report.html" in written
     declared = set(module.manifest["fileFormat"].split(";"))
-    assert {name.rpartition(".")[2] for name in written} & {"gct", "cls", "odf", "rnk"} <= declared
+    kinds = {name.rpartition(".")[2] for name in written} & {"gct", "cls", "rnk"}
+    assert kinds | {ODF(str(path)).model for path in folder.glob("*.odf")} <= declared
     documented = (module.libdir / "doc.html").read_text()
     assert all(name in documented for name in written if name.endswith((".gct", ".cls", ".odf", ".rnk")))
 
@@ -98,6 +101,8 @@ def test_a_manifest_offers_every_option_once(modules, name):
     for parameter, entries in module.parameters.items():
         assert module.manifest["commandLine"].count(f"<{parameter}>") == 1
         assert f"<td>{parameter}</td>" in page and "--" not in entries["description"]
+    assert set(module.choices("scale")) == {"", *_SPELLINGS.values()}
+    assert module.parameters["threads"]["default_value"] == module.manifest["job.cpuCount"]
     assert module.parameters["case"]["default_value"] == module.parameters["control"]["default_value"] == ""
 
 
@@ -195,8 +200,15 @@ def test_the_lung_studies_give_the_command_lines_genes(modules, shared, tmp_path
     assert run(["concord", str(lung / "studies.tsv"), "--out", str(tmp_path / "typed")]) == 0
     expected = (tmp_path / "typed" / "genes.tsv").read_bytes()
     files = {"data_files": sorted(lung.glob("*.gct")), "class_files": sorted(lung.glob("*.cls"))}
-    sheet = shutil.copy(lung / "studies.tsv", tmp_path)
-    succeed(modules["concord"], tmp_path / "sheet", **files, study_sheet=sheet)
-    assert (tmp_path / "sheet" / "genes.tsv").read_bytes() == expected
     succeed(modules["concord"], tmp_path / "lists", **files, case="dead", control="alive", scale="as-is")
     assert (tmp_path / "lists" / "genes.tsv").read_bytes().replace(b"_in_Lung_", b"_in_") == expected
+
+
+def test_the_six_studies_give_the_command_lines_genes(modules, shared, tmp_path):
+    sheet = six_studies.build(shared / "data", six := tmp_path / "six")
+    assert run(["concord", str(sheet), "--out", str(tmp_path / "typed")]) == 0
+    rows = pd.read_csv(sheet, sep="\t")
+    columns = {"data_files": "data", "class_files": "samples", "annotation_files": "annotation"}
+    files = {key: [six / name for name in rows[column].dropna().unique()] for key, column in columns.items()}
+    succeed(modules["concord"], tmp_path / "job", **files, study_sheet=sheet)
+    assert (tmp_path / "job" / "genes.tsv").read_bytes() == (tmp_path / "typed" / "genes.tsv").read_bytes()

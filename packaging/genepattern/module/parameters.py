@@ -45,7 +45,13 @@ COLUMNS = [  # of the study sheet
     Option("group", None, Text(), "The sample tables' column that holds the groups.", advanced=True),
     Option("pair", None, Text(), "The sample tables' column that names each subject.", advanced=True),
     Option("covariates", None, Text(), "Their columns to adjust for, separated by commas.", advanced=True),
-    Option("scale", None, Choice(SCALES), "The scale of the values; by default inferred.", advanced=True),
+    Option(
+        "scale",
+        None,
+        Choice(tuple(dict.fromkeys(("log", "log10", "ln", *SCALES)))),
+        "The scale of the values; by default inferred. `log` is base 2, and TPM, FPKM and CPM are `linear`.",
+        advanced=True,
+    ),
 ]
 SHEET = Option(
     "study_sheet",
@@ -56,8 +62,11 @@ SHEET = Option(
 )
 STUDIES = [*FILES, *COLUMNS, SHEET]
 
-_SET_BY_WRAPPER = {"sheet", *(each.name for each in Options.declared())}
+CORES = 2
+_SET_BY_WRAPPER = {"sheet", *(each.name for each in Options.declared())} - {"threads"}
 _REWORDED = {
+    # <job.cpuCount> in the command line would stop a server that has no default for it from installing us.
+    "threads": "Threads to use. Ask the server for as many cores. It changes only the speed.",
     "without": "Leave out these studies, separated by commas.",
     "z": "In place of data files: tables of genes, then one column of z-scores a study.",
     "onto": "Put the studies on the scale of an earlier merge, by its method and settings: its "
@@ -70,6 +79,7 @@ def own_options(command: str) -> list[Option]:
     return [
         replace(
             each,
+            default=CORES if each.name == "threads" else each.default,
             help=_REWORDED.get(each.name, each.help),
             kind=File() if isinstance(each.kind, Folder) else each.kind,
         )

@@ -24,7 +24,6 @@ def main() -> int:
     modules = parser.add_subparsers(dest="command", required=True)
     for command in ANALYSES:
         module = modules.add_parser(command, allow_abbrev=False)
-        module.add_argument("--threads")
         for each in [*STUDIES, *own_options(command)]:
             module.add_argument(f"--{dotted(each.name)}", dest=each.name)
     try:
@@ -35,17 +34,17 @@ def main() -> int:
     return 0
 
 
-def run(command: str, threads: str | None, **typed: str | None) -> None:
+def run(command: str, **typed: str | None) -> None:
     sheet = study_sheet({each.name: _value(each, typed[each.name]) for each in STUDIES})
     options = {each.name: _value(each, typed[each.name]) for each in own_options(command)}
     if sheet is None and not options.get("z"):
         raise InputError(Note("No studies were given.", "Add one file a study to data.files."))
-    result = getattr(samesign, command)(sheet, threads=threads, **options)
+    result = getattr(samesign, command)(sheet, **options)
     replace(result, files={**result.files, **exports(result.tables)}).save(RUN)
-    _move_up()
+    report = _move_up() / "report.html"
     # Some servers fail a job that writes to stderr, so only errors go there.
     said = [f"{note.level}: {note}" for note in merged(result.notes) if note.level == "warning"]
-    print(*said, *result.details, f"{result.answer} Report: report.html", sep="\n")
+    print(*said, *result.details, f"{result.answer} Report: {report}", sep="\n")
     raise_errors(result.notes)
 
 
@@ -66,13 +65,15 @@ def _value(option: Option, text: str | None) -> Any:
             return text
 
 
-def _move_up() -> None:
-    """A pipeline takes its next input from the job's own folder. An input that lies there is not replaced."""
+def _move_up() -> Path:
+    """Pipelines look in the job's own folder. If an input there has an output's name, the outputs stay."""
     outputs = list(RUN.iterdir())
-    if not any(Path(path.name).exists() for path in outputs):
-        for path in outputs:
-            path.rename(path.name)
-        RUN.rmdir()
+    if any(Path(path.name).exists() for path in outputs):
+        return RUN
+    for path in outputs:
+        path.rename(path.name)
+    RUN.rmdir()
+    return Path()
 
 
 if __name__ == "__main__":

@@ -1,17 +1,17 @@
 """A study sheet made from a job's files and parameters."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from parameters import COLUMNS, FILES, dotted
+from uploaded_sheet import sheet_rows
 
-from samesign.runtime.notes import InputError, Note, listed, raise_errors
+from samesign.runtime.notes import InputError, Note, listed
 from samesign.studies.draft import short_name
-from samesign.studies.sheet import assignments, read_sheet
+from samesign.studies.sheet import assignments
 
 
 def study_sheet(given: Mapping[str, Any]) -> pd.DataFrame | None:
@@ -22,11 +22,13 @@ def study_sheet(given: Mapping[str, Any]) -> pd.DataFrame | None:
     if columns:
         cause = f"A study sheet was given, and also {listed(columns)}."
         raise InputError(Note(cause, "Put that in the sheet, or give no sheet."))
-    return _from_sheet(given["study_sheet"], [path for each in FILES for path in given[each.name]])
+    uploads = [(path.name, path) for each in FILES for path in given[each.name]]
+    lists = " or ".join(dotted(each.name) for each in FILES)
+    return pd.DataFrame(sheet_rows(given["study_sheet"], uploads, lists))
 
 
 def _from_lists(given: Mapping[str, Any], columns: Mapping[str, str]) -> pd.DataFrame:
-    sheet = pd.DataFrame({"data": pd.Series(_named(given["data_files"], _stem))}).rename_axis("study")
+    sheet = pd.DataFrame({"data": pd.Series(_named(given["data_files"]))}).rename_axis("study")
     studies, annotations = list(sheet.index), given["annotation_files"]
     sheet["samples"] = pd.Series(_paired(given["class_files"], studies, "class_files"))
     for_all = len(annotations) == 1 and _stem(annotations[0]) not in studies
@@ -38,39 +40,20 @@ def _from_lists(given: Mapping[str, Any], columns: Mapping[str, str]) -> pd.Data
     return sheet.reset_index()
 
 
-def _from_sheet(path: Path, files: Sequence[Path]) -> pd.DataFrame:
-    """A server keeps each upload in a folder of its own. And a sheet must not reach other users' files."""
-    sheet, uploads = read_sheet(path), _named(files, lambda file: file.name)
-    rows, notes = [asdict(entry) for entry in sheet.entries], list(sheet.notes)
-    for row in rows:
-        if row["data"] is None:
-            remedy = "Give each study as one matrix, or one table of results."
-            notes.append(Note("The sheet names no data file for it.", remedy, study=row["study"]))
-        for column, named in row.items():
-            if isinstance(named, Path):
-                row[column] = uploads.get(named.name)
-                if row[column] is None:
-                    cause = f"The sheet names {named.name}, which is not among this job's files."
-                    remedy = f"Add it to {' or '.join(dotted(each.name) for each in FILES)}."
-                    notes.append(Note(cause, remedy, study=row["study"]))
-    raise_errors(notes)
-    return pd.DataFrame(rows)
-
-
 def _stem(path: Path) -> str:
     """'Boston' for Boston.gct, Boston.cls, Boston.samples.tsv and Boston.chip."""
     return short_name(path).removesuffix(".samples").removesuffix(".chip")
 
 
-def _named(files: Sequence[Path], name: Callable[[Path], str]) -> dict[str, Path]:
-    if repeated := [each for each, count in Counter(map(name, files)).items() if count > 1]:
+def _named(files: Sequence[Path]) -> dict[str, Path]:
+    if repeated := [each for each, count in Counter(map(_stem, files)).items() if count > 1]:
         raise InputError(Note(f"Several files are named {listed(repeated)}.", "Give each a name of its own."))
-    return {name(file): file for file in files}
+    return {_stem(file): file for file in files}
 
 
 def _paired(files: Sequence[Path], studies: Sequence[str], parameter: str) -> dict[str, Path]:
     """By name and never by position, since a form's two lists can be in different orders."""
-    named = _named(files, _stem)
+    named = _named(files)
     if strays := [file.name for stem, file in named.items() if stem not in studies]:
         cause = f"In {dotted(parameter)}, no data file is named like {listed(strays)}."
         raise InputError(

@@ -113,8 +113,11 @@ def _from_tables(options: ZOptions) -> JoinedEvidence:
     if repeated := [name for name, count in Counter(kept).items() if count > 1]:
         cause = f"More than one column of z-scores is named {listed(map(repr, repeated))}."
         raise InputError(Note(cause, "Give each study once, under its own name.", field="z"))
-    studies = with_copies_marked([each for each in studies if each.scores.origin.study in kept])
-    notes += [note for each in studies for note in each.scores.notes] + own_table_notes(studies)
+    studies = [each for each in studies if each.scores.origin.study in kept]
+    notes += [note for each in studies for note in each.scores.notes]
+    if len(options.z) > 1:  # the studies of one table were compared by the run that wrote it
+        studies = with_copies_marked(studies)
+        notes += own_table_notes(studies)
     if options.test != TestedOptions.test:
         notes.append(
             Note("--test was not used.", "It goes with a study sheet, not --z.", "warning", field="test")

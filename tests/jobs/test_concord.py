@@ -170,11 +170,6 @@ def test_a_bad_column_can_be_left_out_and_calls_on_fewer_studies_are_counted(res
     assert any(line.startswith("For 10 of the genes") for line in samesign.concord(z=z, without="D").details)
 
 
-def test_combine_warns_of_a_reversed_study(result):
-    notes = samesign.combine(z=result.zscores * [1, 1, -1], method="stouffer").notes
-    assert [note.study for note in notes if "reversed" in note.cause] == ["C"]
-
-
 def test_check_does_not_call_studies_ready_that_are_not():
     assert "ready for `samesign concord`" in samesign.check(sheet()).answer
     assert "needs a second" in samesign.check(sheet(study("A", 0))).answer

@@ -10,6 +10,7 @@ from pathlib import Path
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
+        from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         print(f"error: The desktop app needs Qt, which did not load: {error}.", file=sys.stderr)
@@ -29,8 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     window.show()
     if paths:
         window.files.open([Path(path) for path in paths])
-    else:  # the libraries load while the user looks for their files
-        window.runner.start_in_background(jobs, lambda _: None, window.report)
+    else:  # once it is painted, the libraries load while the user looks for their files
+        QTimer.singleShot(300, lambda: window.runner.start_in_background(jobs, lambda _: None, window.report))
     status = app.exec()
     gc.freeze()  # or Python scans every object once more on its way out
     return status

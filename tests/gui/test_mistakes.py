@@ -53,6 +53,12 @@ def test_an_added_study_gets_a_free_name_and_can_be_labelled_by_typing(user, sma
     assert form.contrast.text().endswith("(5) than healthy (4)")
 
 
+def test_leaving_a_cell_by_an_arrow_key_changes_only_that_cell(user, small):
+    user.drop(small)
+    user.relabel([0], "normal", Qt.Key.Key_Down)
+    assert "tumour (7) than normal (9)" in user.window.page("studies").form.contrast.text()
+
+
 def test_a_reversed_study_is_named_and_can_be_swapped_back(user, small):
     user.drop(small)
     user.click(swap := user.window.page("studies").form.swap)

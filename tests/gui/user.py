@@ -82,7 +82,7 @@ class User:
         view.scrollTo(index)
         self.qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
 
-    def relabel(self, rows, label):
+    def relabel(self, rows, label, last_key=Qt.Key.Key_Return):
         """Select these samples' groups with Ctrl, and type."""
         view = self.window.page("studies").sample_view
         view.clearSelection()
@@ -93,7 +93,7 @@ class User:
         self.qtbot.keyClicks(view, label[0])
         editor = view.indexWidget(index)
         self.qtbot.keyClicks(editor, label[1:])
-        self.qtbot.keyClick(editor, Qt.Key.Key_Return)
+        self.qtbot.keyClick(editor, last_key)
         self.wait()
 
     def click_heading(self, table, name):

@@ -48,8 +48,8 @@ class SampleModel(TableModel):
         return super().data(index, 0 if role == Qt.ItemDataRole.EditRole else role)
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:
-        table = self.table.copy()
-        for cell in [index, *self._view.selectedIndexes()]:
+        table, selected = self.table.copy(), self._view.selectedIndexes()
+        for cell in selected if index in selected else [index]:  # an arrow key has already moved on
             if cell.column():
                 table.iloc[cell.row(), cell.column()] = value
         if changed := not table.equals(self.table):

@@ -75,7 +75,10 @@ class Timer:
                 }
                 form |= {f"studies|each_{number}|{field}": value for field, value in study.items()}
         places = dict(fields(self.server.api(f"tools/samesign_{command}?io_details=true")["inputs"]))
-        return form | {places[name]: self._value(value) for name, value in options.items()}
+        for name, value in options.items():
+            several = isinstance(value, str) and "," in value
+            form[places[name]] = value.split(",") if several else self._value(value)
+        return form
 
     def _value(self, value):
         return self.upload(value.resolve(), value.stat().st_mtime_ns) if isinstance(value, Path) else value

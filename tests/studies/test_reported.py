@@ -93,6 +93,11 @@ def test_an_fdr_headed_as_p_is_refused_even_with_no_statistic(bench, strength, d
     assert len(bench.study(raw.round({"P.Value": digits}), positive="tumour").genes) == 2000
 
 
+@pytest.mark.parametrize("digits", [2, 3])
+def test_many_rounded_p_values_are_still_raw(bench, digits):
+    assert len(bench.study(complete(30_000).round({"P.Value": digits}), positive="tumour").genes) == 30_000
+
+
 def test_swapped_headings_of_p_and_fdr(bench):
     table = complete(150, 3).assign(p=lambda table: false_discovery_control(table["P.Value"]))
     assert "were swapped" in bench.error(table.rename(columns={"P.Value": "FDR"}), positive="tumour")
@@ -131,3 +136,11 @@ def test_positive_cannot_contradict_the_file(bench):
     cuffdiff = "gene sample_1 sample_2 log2(fold_change) p_value; G1 normal tumour 2 0.01"
     assert bench.study(cuffdiff, positive="tumour").effect.tolist() == [2]
     assert "contradicts the file" in bench.error(cuffdiff, positive="normal")
+
+
+@pytest.mark.parametrize(
+    ("heading", "base"), [("log10FC", 10), ("ln_FC", np.e), ("avg_logFC", np.e), ("lfc", 2)]
+)
+def test_effects_in_another_base_become_log2(bench, heading, base):
+    table = f"gene {heading} p; G1 {np.log(8) / np.log(base)} 0.01"
+    assert bench.study(table, positive="tumour", columns=f"effect={heading}").effect == pytest.approx([3])

@@ -109,6 +109,7 @@ def test_real_fpkm_and_counts_are_told_apart_once_rounded(shared, samples):
     for path in (shared / "data/crc_rnaseq").glob("*.expr.tsv.gz"):
         values = read_data(path).values[:, :samples].round()
         assert guess_scale(values) == ("linear" if "fpkm" in path.name else "counts")
+        assert guess_scale((values / values.sum(axis=0) * 6e5).round()) in ("linear", "")
 
 
 @pytest.mark.parametrize("genes", [400, 3000])

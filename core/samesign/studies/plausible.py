@@ -88,5 +88,5 @@ def _are_stepped(weak: Floats) -> bool:
 
 def _are_lumpy(p: Floats) -> bool:
     """Those runs, once rounded. Raw p-values fill neighbouring hundredths alike, to within Poisson noise."""
-    counts = np.bincount(np.rint(100 * p).astype(np.int64), minlength=100)[30:100]
+    counts = np.bincount((100 * p + 0.5001).astype(np.int64), minlength=100)[30:100]  # a half always goes up
     return bool(np.mean(np.diff(counts) ** 2 / np.maximum(counts[1:] + counts[:-1], 1)) > 2.5)

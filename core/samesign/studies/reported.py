@@ -210,6 +210,8 @@ def _read_numbers(table: Table, roles: dict[str, str], log: Log) -> tuple[Floats
         effect = _log_fold(column("fold"), table.file, roles["fold"])
     if "se" not in roles:
         se = abs(column("high") - column("low")) / (2 * _Z_95)
+    to_log2 = _to_log2(roles.get("effect", ""))
+    effect, se = effect * to_log2, se * to_log2
     if "statistic" not in roles and "unsigned" in roles and "p" in roles:
         statistic = abs(column("unsigned"))
     if (
@@ -230,6 +232,13 @@ def _read_numbers(table: Table, roles: dict[str, str], log: Log) -> tuple[Floats
     )
     log.info(f"It is read as a table of results, with {used}.", "Set `columns` if not.", "columns")
     return effect, np.where(se > 0, se, np.nan), statistic, p
+
+
+def _to_log2(heading: str) -> float:
+    """The factor for an effect whose heading gives another base. Seurat's avg_logFC is a natural log."""
+    if "log10" in key(heading):
+        return float(np.log2(10))
+    return float(np.log2(np.e)) if re.fullmatch(r"avglogfc|(ln|loge)(fc|fold.*|ratio)", key(heading)) else 1.0
 
 
 def _log_fold(fold_change: Floats, file: str, heading: str) -> Floats:

@@ -62,7 +62,7 @@ def _guess(values: Floats, from_array: bool) -> str:
             return "linear"
         if signs.are_too_steady(rows):
             return "linear" if low == 0 else UNCLEAR  # counts with 1 added are as steady
-        return "counts"
+        return UNCLEAR if signs.may_be_fpkm(values) else "counts"
     if low >= 0 and not from_array and signs.are_estimated_counts(rows, len(values)):
         return "linear" if signs.are_too_steady(rows.round()) else "counts"
     if high < SMALLEST_LINEAR:
@@ -88,7 +88,8 @@ def _kind_of_log(values: Floats, low: float, high: float) -> str:
     if (rows < 0).sum() > (rows >= 0).sum() / 3:  # ratios, or centred: no reach would show their base
         return "as-is" if max(high, -low) < (6 if are_levels else 3) else "log"
     # The most expressed genes reach 2^12 or more in any usual unit, and seldom pass e^11.5 or 10^6.
-    least = 6 if not are_levels else np.interp(np.log10(len(values)), [2, 3], [9, 11.5])
+    expressed = max(1, len(values) * (rows > 1).mean())
+    least = np.interp(np.log10(expressed), np.log10([100, 5000]), [9, 11.5]) if are_levels else 6
     return UNCLEAR_BASE if high < least else "log"
 
 
@@ -138,13 +139,14 @@ def blank_zeros(values: Floats, scale: str, log: Log) -> None:
     if scale not in ("linear", *_BASES) or len(values) < 100:
         return
     rows = some_rows(values)
-    zero = rows == 0
-    near, far = (3, 15) if scale == "linear" else np.array([2, 4]) / np.log2(_BASES[scale])
-    mixed = zero.any(axis=1) & (rows > 0).any(axis=1)
-    if mixed.sum() < 3 or np.count_nonzero(~zero & (rows < near)) > zero[mixed].sum() / 2:
+    rows = rows[(rows > 0).any(axis=1)]
+    if np.count_nonzero((rows == 0).any(axis=1)) < 3:
         return
-    levels = np.nanmedian(np.where(zero[mixed], np.nan, rows[mixed]), axis=1)
-    if np.average(levels > far, weights=zero[mixed].sum(axis=1)) > 0.5:
+    near, far = (3, 15) if scale == "linear" else np.array([2, 4]) / np.log2(_BASES[scale])
+    measured = np.where(rows == 0, np.nan, rows)
+    strong = np.nanmedian(measured, axis=1) > far
+    zeros = np.count_nonzero(rows[strong] == 0)
+    if 2 * zeros > np.count_nonzero(rows == 0) and zeros > 2 * np.count_nonzero(abs(measured[strong]) < near):
         zero = values == 0
         values[zero] = np.nan
         cause = f"0 lies far from other values, and became missing in {counted(int(zero.sum()), 'cell')}."

@@ -14,6 +14,10 @@ def some_rows(values: Floats, most: int = 100_000) -> Floats:
     return values[:: max(1, min(values.size // most, len(values) // 500))]
 
 
+def _some_samples(values: Floats) -> Floats:
+    return values[:, :: 1 + values.shape[1] // 20]
+
+
 def value_range(values: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
 
@@ -40,7 +44,7 @@ def are_ratios(seen: Floats) -> bool:
 
 def have_fixed_total(values: Floats, base: float = 0) -> bool:
     """Whether each sample adds up to a million; or for logs of x + 1, also to scanpy's ten thousand."""
-    some = values[:, :: 1 + values.shape[1] // 20]
+    some = _some_samples(values)
     totals = (base**some - 1 if base else some).sum(axis=0)
     return any((abs(totals / total - 1) < 0.01).all() for total in ((1e4, 1e6) if base else (1e6,)))
 
@@ -80,6 +84,13 @@ def are_estimated_counts(rows: Floats, genes: int) -> bool:
     totals = np.nansum(rows, axis=0) * genes / len(rows)
     are_deep = np.median(totals) > 2e6 or np.nanmean(rows) > 100
     return bool(are_deep and totals.max() > (1.1 if (positive % 1 == 0).mean() > 0.2 else 1.5) * totals.min())
+
+
+def may_be_fpkm(values: Floats) -> bool:
+    """A whole genome of mostly tiny numbers, with like totals of about a million: few reads for counts."""
+    totals = np.nansum(_some_samples(values), axis=0)
+    are_alike = totals.min() > 1e5 and totals.max() < min(2e6, 3 * totals.min())
+    return bool(len(values) >= 8000 and are_alike and np.nanmedian(some_rows(values)) <= 5)
 
 
 def are_too_steady(rows: Floats) -> bool:

@@ -10,12 +10,12 @@ from samesign.studies.log import Log, problem
 from samesign.studies.signs import LARGEST_LOG, SMALLEST_LINEAR, some_rows, value_range
 from samesign.studies.study import Scale
 
-SCALES = ("log", "linear", "counts", "as-is")
+SCALES = ("log", "linear", "counts", "as-is", "ln", "log10")  # all that a sheet can state
 UNCLEAR, UNCLEAR_BASE = "", "?"
 _BASES = {"log": 2.0, "ln": np.e, "log10": 10.0}
 _LOGGED_COUNTS = {f"{name} counts": base for name, base in _BASES.items()}
 _SPELLINGS = {
-    **{key(name): name for name in (*SCALES, *_BASES)},
+    **{key(name): name for name in SCALES},
     **dict.fromkeys(("tpm", "fpkm", "rpkm", "cpm"), "linear"),
     **dict.fromkeys(("count", "rawcounts"), "counts"),
     "log2": "log",

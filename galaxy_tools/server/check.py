@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import shutil
 import signal
@@ -41,31 +42,23 @@ def lint(planemo: Path, folder: Path) -> None:
 
 
 def test_tools(commands: Path, server: Server, folder: Path) -> None:
-    tests = (ElementTree.parse(path).findall("tests/test") for path in TOOLS.glob("samesign_*.xml"))
-    for_server = [
-        "-u",
-        server.url,
-        "-k",
-        server.key,
-        "-a",
-        server.admin_key,
-        "--test-data",
-        TOOLS / "test-data",
-    ]
-    manner = ["--history-per-test-case", "--parallel-tests", str(SIDE_BY_SIDE), "-j", "tools.json"]
-    run([commands / "galaxy-tool-test", *for_server, *manner], folder)
-    require_success(folder / "tools.json", sum(map(len, tests)))
+    """In several processes, since the threads of --parallel-tests overwrite each other's list of uploads."""
+    count = sum(len(ElementTree.parse(path).findall("tests/test")) for path in TOOLS.glob("samesign_*.xml"))
+    size = math.ceil(count / SIDE_BY_SIDE)
+    words = [commands / "galaxy-tool-test", "-u", server.url, "-k", server.key, "-a", server.admin_key]
+    words += ["--test-data", TOOLS / "test-data", "--history-per-test-case", f"--page-size={size}"]
+
+    def test_page(page: int) -> None:
+        run([*words, f"--page-number={page}", "-j", report := folder / f"tools{page}.json"], folder)
+        require_success(report, min(size, count - page * size))
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(test_page, range(math.ceil(count / size))))
 
 
 def test_workflow(planemo: Path, server: Server, path: Path, folder: Path) -> None:
-    keys = [
-        "--galaxy_url",
-        server.url,
-        "--galaxy_admin_key",
-        server.admin_key,
-        "--galaxy_user_key",
-        server.key,
-    ]
+    keys = [f"--galaxy_url={server.url}", f"--galaxy_admin_key={server.admin_key}"]
+    keys += [f"--galaxy_user_key={server.key}"]
     reports = ["--test_output_json", f"{path.stem}.json", "--test_output", f"{path.stem}.html"]
     run([planemo, "test", "--engine", "external_galaxy", "--no_shed_install", *keys, *reports, path], folder)
     require_success(folder / f"{path.stem}.json", 1)

@@ -81,7 +81,7 @@ def compare_groups(
     if not parts:
         return None
     # Groups that differ with no scatter at all, as binary values may, are judged by the study's spread.
-    if (exact := sum(part.squares.sum(axis=0) for part in parts) <= TINY).any():
+    if (exact := np.sum([part.squares.sum(axis=0) for part in parts], axis=0) <= TINY).any():
         for part in parts:
             part.squares[:, exact] = np.outer((part.df + 1) / (part.df + 1).sum(), part.explained()[exact])
     return _welch(parts, groups) if groups.size == 2 else _anova(parts, groups)
@@ -122,7 +122,7 @@ def _adjusted(values: Floats, study: Study, groups: Ints) -> _Part:
 
 
 def _inverse(gram: Floats) -> Floats:
-    return np.linalg.pinv(gram, rtol=1e-9, hermitian=True)
+    return np.asarray(np.linalg.pinv(gram, rtol=1e-9, hermitian=True), np.float64)
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
@@ -132,7 +132,7 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
 def _welch(parts: list[_Part], groups: Ints) -> GroupTest:
     """The studies' differences averaged with weights n1·n2/(n1 + n2), on Satterthwaite's df."""
     weight = sum(part.gram[1, 1] for part in parts)
-    effect = sum(part.cross[1] for part in parts) / weight
+    effect = np.sum([part.cross[1] for part in parts], axis=0) / weight
     variance, wobble = np.zeros((2, effect.size))
     for part in parts:
         shares = part.leverage / part.df / weight**2

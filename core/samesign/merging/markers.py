@@ -23,7 +23,7 @@ LIMIT = 1 / 3  # of the way from one group's level to that of mixed groups
 
 
 def has_groups(studies: Sequence[Study]) -> bool:
-    return np.count_nonzero(np.unique(sample_codes(studies)[1]) >= 0) > 1
+    return len(set(sample_codes(studies)[1].tolist()) - {-1}) > 1
 
 
 def find_markers(studies: Sequence[Study]) -> Learnt:

@@ -60,7 +60,7 @@ def recentre(values: Floats, cluster: Ints, others: Landmarks) -> tuple[float, b
     # One step of partial least squares: the contrast that the differences point to, and what it explains.
     contrast = np.bincount(row, weight * difference) @ profiles
     follows = (profiles @ contrast)[row]
-    slope = weight @ (follows * difference) / max(weight @ follows**2, TINY)
+    slope = weight @ (follows * difference) / max(float(weight @ follows**2), TINY)
     explained = weight * (slope * follows) ** 2
     gap = float(np.sqrt(explained.sum()))
 

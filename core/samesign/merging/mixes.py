@@ -67,7 +67,7 @@ def recentre(values: Floats, cluster: Ints, others: Landmarks) -> tuple[float, b
     threshold = max(USUAL_GAP, CHANCE_GAP * np.sqrt(1 / own.samples + 1 / others.samples))
     slope *= np.clip((gap - threshold) / RAMP, 0, 1)
     # Blocks that overlap draw the cut towards the mean, so the true gap is larger than the one seen.
-    clarity = explained @ (own.clarity + others.clarity) / 2 / max(float(explained.sum()), TINY)
+    clarity = float(explained @ (own.clarity + others.clarity)) / 2 / max(gap**2, TINY)
     values -= (values @ contrast * (slope / max(clarity, 0.5)))[:, None]
 
     share = own.samples / (own.samples + others.samples)

@@ -7,7 +7,7 @@ from sklearn.mixture import GaussianMixture
 
 from merging.simulated import as_studies, two_platforms
 from samesign.merging import xpn
-from samesign.merging.gmm_ig import information_gain
+from samesign.merging.group_tests import information_gain
 from samesign.merging.impute import BLOCK, impute
 from samesign.merging.merged import Settings
 from samesign.merging.methods import map_studies, merge_studies

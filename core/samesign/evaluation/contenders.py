@@ -9,8 +9,7 @@ import numpy as np
 from samesign.classical.metama import metama
 from samesign.classical.xde import xde
 from samesign.differential.multiple import benjamini_hochberg
-from samesign.merging.gmm_ig import information_gain
-from samesign.merging.group_tests import comparable, compare_groups
+from samesign.merging.group_tests import comparable, compare_groups, information_gain
 from samesign.merging.merged import Merged, Settings
 from samesign.merging.methods import map_studies, merge_studies
 from samesign.merging.prepare import sample_codes

@@ -14,8 +14,7 @@ from samesign.jobs import merge_text as text
 from samesign.jobs.job import job
 from samesign.jobs.merge_groups import group_notes
 from samesign.jobs.merge_input import read_for_merging, sampler_settings
-from samesign.merging.gmm_ig import information_gain
-from samesign.merging.group_tests import compare_groups
+from samesign.merging.group_tests import compare_groups, information_gain
 from samesign.merging.markers import find_markers
 from samesign.merging.merged import Merged, Settings
 from samesign.merging.methods import map_studies, merge_studies

@@ -1,14 +1,13 @@
-"""GMM-IG (Wang and Chen 2010): each gene made binary in each study, and ranked by information gain."""
+"""GMM-IG (Wang and Chen 2010): each gene made binary in each study, to be ranked by information gain."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import entr
 
 from samesign.merging.merged import Learnt, Merged, Settings
 from samesign.merging.standardize import side_by_side, standard_rows
-from samesign.runtime.arrays import Floats, Ints
+from samesign.runtime.arrays import Floats
 from samesign.runtime.kernel import kernel
 from samesign.runtime.parallel import map_items
 from samesign.runtime.vector_math import exp
@@ -68,12 +67,3 @@ def fit(studies: Sequence[Study], settings: Settings) -> Merged:
 
 def extend(learnt: Learnt, study: Study, settings: Settings) -> Merged:
     return fit([study], settings)
-
-
-def information_gain(binary: Floats, group: Ints) -> Floats:
-    """The bits that each gene tells about the groups, over all studies at once. Group -1 is left out."""
-    member = (group[:, None] == np.unique(group[group >= 0])).astype(float)
-    share, high = member.sum(axis=0) / member.sum(), binary @ member / member.sum()
-    joint = np.stack([high, np.maximum(share - high, 0)], axis=1)
-    nats = entr(share).sum() + entr(joint.sum(axis=2)).sum(axis=1) - entr(joint).sum(axis=(1, 2))
-    return np.maximum(nats, 0) / math.log(2)

@@ -87,6 +87,19 @@ def compare_groups(
     return _welch(parts, groups) if groups.size == 2 else _anova(parts, groups)
 
 
+def information_gain(binary: Floats, group: Ints) -> Floats:
+    """The bits that each gene tells about the groups, over all studies at once. Group -1 is left out."""
+    member = (group[:, None] == np.unique(group[group >= 0])).astype(float)
+    share, high = member.sum(axis=0) / member.sum(), binary @ member / member.sum()
+    joint = np.stack([high, np.maximum(share - high, 0)], axis=1)
+    nats = (
+        special.entr(share).sum()
+        + special.entr(joint.sum(axis=2)).sum(axis=1)
+        - special.entr(joint).sum(axis=(1, 2))
+    )
+    return np.maximum(nats, 0) / np.log(2)
+
+
 def _moments(values: Floats, cells: Cells) -> tuple[Floats, Floats]:
     """cells x genes: the means, less some constant of the gene, and the sums of squares about them."""
     first, last = min(each[0] for each in cells.values()), max(each[-1] for each in cells.values())

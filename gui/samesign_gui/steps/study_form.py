@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from samesign.runtime.notes import Note
 from samesign.studies.labels import tally
-from samesign.studies.scale import _SPELLINGS
+from samesign.studies.scale import SCALES as SHEET_SCALES
 from samesign_gui.project.facts import Facts, contrast
 from samesign_gui.project.files import Files
 from samesign_gui.project.work import StudyRow
@@ -33,7 +33,7 @@ _SCALE_WORDS = {
     "counts": "read counts",
     "as-is": "test them as they are",
 }
-SCALES = {name: _SCALE_WORDS.get(name, name) for name in _SPELLINGS.values()}  # all that a sheet accepts
+SCALES = {name: _SCALE_WORDS.get(name, name) for name in SHEET_SCALES}
 READING = "reading its files…"
 HELP = {
     "group": "The column of the sample table that says which group each sample is in.",

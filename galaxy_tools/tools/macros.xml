@@ -101,7 +101,7 @@ $advanced.keep_all
         <expand macro="test_option"/>
         <expand macro="min_measured"/>
         <param argument="--min-set-size" type="integer" value="3" min="1" max="10000" label="Fewest scored genes in a gene set"/>
-        <param argument="--keep-all" type="boolean" truevalue="--keep-all" falsevalue="" checked="false" label="Count a study even if it has no signal or is reversed" help="The false discovery rate may then not hold"/>
+        <param argument="--keep-all" type="boolean" truevalue="--keep-all" falsevalue="" checked="false" label="Count a study even if it has no signal, is reversed or seems to share controls" help="The false discovery rate may then not hold"/>
     </xml>
     <xml name="models" tokens="default">
         <option value="tiered" selected="@DEFAULT@">Tiered (recommended)</option>

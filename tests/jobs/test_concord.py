@@ -186,3 +186,12 @@ def test_a_rerun_reads_no_file_that_the_run_did_not(tmp_path, result):
     companion.rename(tmp_path / "scores" / "zscores.origin.npz")
     with pytest.raises(InputError, match=r"origin\.npz: The earlier run did not read this file"):
         samesign.rerun(tmp_path / "run")
+
+
+def test_an_input_edited_before_the_run_is_saved_is_not_vouched_for(tmp_path):
+    path = on_disk(sheet(study("A", 0), study("B", 1)), tmp_path)
+    result = samesign.concord(path)
+    path.write_text(path.read_text().replace("tumour\tnormal", "normal\ttumour"))
+    result.at(fdr=0.1).save(tmp_path / "run")
+    with pytest.raises(InputError, match=r"studies\.tsv: This input changed during the run"):
+        samesign.rerun(tmp_path / "run")

@@ -14,6 +14,7 @@ from samesign.jobs.describe import evidence_files
 from samesign.jobs.gather import gather
 from samesign.jobs.independence import shared_noise_notes
 from samesign.options.concord import ConcordOptions
+from samesign.runs.companion import read_companion
 from samesign.studies.origin import Origin
 
 NO_CHANGE = np.zeros((3, 3000))
@@ -24,7 +25,7 @@ def scored(folder, **given):
     evidence = gather(ConcordOptions(**given))
     folder.mkdir()
     evidence.z.to_csv(folder / "zscores.tsv", sep="\t")
-    for name, write in evidence_files(evidence).items():
+    for name, write in evidence_files(evidence, excerpts=True).items():
         write(folder / name)
     return folder / "zscores.tsv"
 
@@ -53,10 +54,20 @@ def test_renormalised_samples_are_known_across_runs(tmp_path, change):
         samesign.concord(z=scored_apart(tmp_path, *with_copies(change)))
 
 
-def test_they_are_still_known_after_a_run_from_z_scores(tmp_path):
-    first, second, third = scored_apart(tmp_path, *with_copies(lambda data: 1.1 * data), study("C", 2))
+def test_finished_results_hold_no_sample_values_and_still_know_exact_copies(tmp_path):
+    first, second = with_copies(lambda data: data)
+    for job, has_values in (samesign.zscores, True), (samesign.concord, False), (samesign.combine, False):
+        job(pd.DataFrame([first, study("C", 2)])).files["zscores.origin.npz"](tmp_path / "origin.npz")
+        assert (read_companion(tmp_path / "origin.npz")["A"].excerpt is not None) == has_values
+    samesign.concord(pd.DataFrame([first, study("C", 2)]), out=tmp_path / "run")
     with pytest.raises(InputError, match="share 3 samples"):
-        samesign.concord(z=[scored(tmp_path / "joined", z=[first, third]), second])
+        samesign.concord(z=[tmp_path / "run/zscores.tsv", *scored_apart(tmp_path, second)])
+
+
+def test_numbered_rows_are_not_joined_by_their_places():
+    z = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)), columns=["A", "B"])
+    with pytest.raises(InputError, match="rows are numbered"):
+        samesign.concord(z=[z[["A"]], z[["B"]]])
 
 
 def test_a_study_and_its_own_published_table_are_known_across_runs(tmp_path):

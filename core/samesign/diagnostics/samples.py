@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 
 from samesign.runtime.arrays import Floats
 from samesign.studies.study import Study
@@ -22,8 +23,8 @@ def principal_components(values: Floats) -> tuple[Floats, Floats]:
     x = np.where(seen, values, 0.0)
     x -= seen * (x.sum(axis=1) / seen.sum(axis=1).clip(1))[:, None]
     x = x[np.argsort(-np.einsum("gs,gs->g", x, x), kind="stable")[:MOST_GENES]]
-    by_sample = x.shape[1] <= x.shape[0]
-    variances, vectors = np.linalg.eigh(x.T @ x if by_sample else x @ x.T)
+    by_sample, side = x.shape[1] <= x.shape[0], min(x.shape)
+    variances, vectors = eigh(x.T @ x if by_sample else x @ x.T, subset_by_index=(max(side - 2, 0), side - 1))
     variances, vectors = variances[:-3:-1].clip(0), vectors[:, :-3:-1]
     coordinates = vectors * np.sqrt(variances) if by_sample else x.T @ vectors
     lacking = 2 - len(variances)

@@ -63,7 +63,7 @@ class Concordance(Result):
             "highlight": highlight,
         }
         changes = {name: value for name, value in given.items() if value is not None}
-        return present(self.analysis, replace(self.options, **changes))
+        return replace(present(self.analysis, replace(self.options, **changes)), started=self.started)
 
 
 @job(ConcordOptions)

@@ -16,9 +16,10 @@ from samesign.differential.score import fit_model, score_model, score_study
 from samesign.differential.scores import StudyScores
 from samesign.jobs.independence import own_table_notes, shared_noise_notes, with_copies_marked
 from samesign.options.base import SheetOptions, TestedOptions, ZOptions
-from samesign.runs.companion import JoinedEvidence, Stored, companion_of, read_companion
+from samesign.runs.companion import Stored, companion_of, read_companion
 from samesign.runtime.notes import InputError, Note, by_severity, listed, raise_errors
 from samesign.runtime.parallel import map_items
+from samesign.studies.identifiers import are_row_numbers
 from samesign.studies.load import load_collection
 from samesign.studies.origin import Origin
 from samesign.studies.sharing import find_sharing
@@ -95,11 +96,15 @@ def _test(shared: tuple[str, bool], study: Study | ReportedStudy) -> Stored | In
         return error
 
 
-def _from_tables(options: ZOptions) -> JoinedEvidence:
+def _from_tables(options: ZOptions) -> Evidence:
     studies, notes, files = [], [], []
     for source in options.z:
         table, found = read_zscores(source, options.without)
         notes += found
+        if len(options.z) > 1 and are_row_numbers(table.index.tolist()):
+            cause = "Its rows are numbered, not named, so its genes cannot be matched to another table's."
+            file = str(source) if isinstance(source, Path) else ""
+            raise InputError(Note(cause, "Add a first column of gene ids.", field="z", file=file))
         known = {}
         if isinstance(source, Path):
             files.append(source)
@@ -122,8 +127,7 @@ def _from_tables(options: ZOptions) -> JoinedEvidence:
         notes.append(
             Note("--test was not used.", "It goes with a study sheet, not --z.", "warning", field="test")
         )
-    excerpts = {each.excerpt.name: each.excerpt for each in studies if each.excerpt is not None}
-    return JoinedEvidence(**_fields(studies), notes=tuple(notes), files=tuple(files), excerpts=excerpts)
+    return Evidence(**_fields(studies), notes=tuple(notes), files=tuple(files))
 
 
 def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:

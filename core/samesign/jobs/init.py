@@ -23,7 +23,7 @@ SHEET_COLUMNS = (
 )
 
 
-@job(InitOptions, draws=False)
+@job(InitOptions)
 def init(options: InitOptions) -> Result:
     paths = list(dict.fromkeys(_files_in(options.files)))
     outcomes = map_items(_describe, None, paths, stage="Reading files")

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
 from contextvars import ContextVar
@@ -24,7 +25,7 @@ _running: ContextVar[bool] = ContextVar("running", default=False)
 
 
 def job(
-    declared: Callable[Arguments, Given], *, draws: bool = True
+    declared: Callable[Arguments, Given],
 ) -> Callable[[Callable[[Given], Made]], Callable[Arguments, Made]]:
     """The decorated function takes the options class's arguments, and saves its result if `out` is given."""
 
@@ -34,7 +35,7 @@ def job(
             options = declared(*arguments, **keywords)
             if _running.get():  # called by `rerun` or `demo`, whose own options say where and how to run
                 return work(options)
-            return _run(work, options, draws)
+            return _run(work, options)
 
         listing = (f"{each.name}: {each.help}" for each in declared.declared())  # type: ignore[attr-defined]
         command.__doc__ = "\n".join([declared.__doc__ or "", "", *listing])
@@ -44,17 +45,19 @@ def job(
     return decorate
 
 
-def _run(work: Callable[[Given], Made], options: Given, draws: bool) -> Made:
+def _run(work: Callable[[Given], Made], options: Given) -> Made:
     with ExitStack() as stack:
         stack.callback(_running.reset, _running.set(True))
         journal = None
         if options.out is not None:
             folder = stack.enter_context(reserved(options.out, force=options.force))  # before the work
             journal = stack.enter_context(closing(Journal(journal_of(folder))))
-            stack.enter_context(using_painters((options.threads or thread_count()) - 1 if draws else 0))
+            stack.enter_context(using_painters((options.threads or thread_count()) - 1))
         cluster = stack.enter_context(_connected(options.scheduler)) if options.scheduler else None
         with using_threads(options.threads), using_portable(cluster, journal):
+            started = time.time()
             result = work(options)
+            object.__setattr__(result, "started", started)
             if journal is not None:
                 result.save(options.out, force=options.force)
                 journal.remove()

@@ -5,21 +5,28 @@ from samesign.jobs.describe import contrast_lines, evidence_files, evidence_tabl
 from samesign.jobs.gather import gather
 from samesign.jobs.job import job
 from samesign.options.concord import ZscoresOptions
+from samesign.runs.companion import ENDING
 from samesign.runs.result import Result
 from samesign.runtime.notes import counted
 
+PRIVATE = (
+    f"zscores{ENDING} holds some of each sample's values, by which `--z` notices shared samples. "
+    "Share it only as you would the samples."
+)
 
-@job(ZscoresOptions, draws=False)
+
+@job(ZscoresOptions)
 def zscores(options: ZscoresOptions) -> Result:
     evidence = gather(options, shuffles=True)
     z = evidence.z
     in_all = f", {len(z.dropna()):,} of them in all" if z.shape[1] > 1 else ""
+    has_samples = any(origin.samples for origin in evidence.origins)
     return Result(
         options=options,
         answer=f"Scored {counted(len(z), 'gene')} in {counted(z.shape[1], 'study', 'studies')}{in_all}.",
-        details=tuple(contrast_lines(evidence.origins)),
+        details=(*contrast_lines(evidence.origins), *[PRIVATE] * has_samples),
         tables=evidence_tables(evidence),
-        files=evidence_files(evidence),
+        files=evidence_files(evidence, excerpts=True),
         figures=(p_value_histograms(evidence),),
         notes=evidence.notes,
         methods=tuple(testing_methods(evidence.origins)),

@@ -1,13 +1,13 @@
 """The file beside `zscores.tsv` that holds what its columns cannot: where they came from.
 
 For each study it has the contrast, the effects, the z-scores under shuffled labels, and the samples'
-fingerprints and values in some genes. So `--z` notices shared samples, and gives the same results as the
-study sheet would.
+fingerprints; from `samesign zscores`, also their values in some genes. So `--z` notices shared samples, and
+gives the same results as the study sheet would.
 """
 
 import zipfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,28 +33,21 @@ class Stored(NamedTuple):
     excerpt: Study | None = None  # every sample's values in some genes, to know a renormalised copy by
 
 
-@dataclass(frozen=True, eq=False)
-class JoinedEvidence(Evidence):
-    """Evidence from tables of z-scores, which has excerpts in place of the samples."""
-
-    excerpts: Mapping[str, Study] = field(default_factory=dict)
-
-
 def companion_of(table: Path) -> Path:
     return table.with_name(table.name.removesuffix(".gz")).with_suffix(ENDING)
 
 
-def write_companion(evidence: Evidence, path: Path) -> None:
+def write_companion(evidence: Evidence, path: Path, *, excerpts: bool = False) -> None:
     """As numpy's `savez` would, but holding one study's arrays at a time."""
     with zipfile.ZipFile(path, "w") as archive:
-        for name, array in _arrays(evidence):
+        for name, array in _arrays(evidence, excerpts):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array)
 
 
-def _arrays(evidence: Evidence) -> Iterator[tuple[str, np.ndarray]]:
-    with_samples = dict(evidence.excerpts) if isinstance(evidence, JoinedEvidence) else {}
-    if evidence.collection is not None:
+def _arrays(evidence: Evidence, excerpts: bool) -> Iterator[tuple[str, np.ndarray]]:
+    with_samples = {}
+    if excerpts and evidence.collection is not None:
         with_samples = {each.name: each for each in evidence.collection.studies if isinstance(each, Study)}
     described = []
     for place, study in enumerate(evidence.studies):

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from samesign.runtime.notes import InputError, Note
 from samesign.studies.sheet import COLUMNS, Entry, read_sheet
 
 KEPT = "inputs"
+UNKNOWN = "unknown: the file changed during the run"
 _NOT_STORED = {each.name for each in Options.declared()}  # where and how to run
 
 
@@ -45,11 +47,15 @@ def store_options(options: Options, draft: Path, folder: Path) -> dict[str, Any]
     return plain
 
 
-def list_inputs(read: Iterable[Path], draft: Path, folder: Path) -> list[dict[str, str]]:
-    """Where each input is, and its checksum."""
-    places = {path: path for path in read}
-    places |= {folder / KEPT / path.name: path for path in sorted((draft / KEPT).glob("*"))}
-    return [_whereabouts(final, folder) | {"sha256": _checksum(now)} for final, now in places.items()]
+def list_inputs(read: Iterable[Path], started: float, draft: Path, folder: Path) -> list[dict[str, str]]:
+    """Where each input is, and its checksum, unless it changed or went after the job `started`."""
+    sums = {path: _checksum(path) if _untouched(path, started) else UNKNOWN for path in read}
+    sums |= {folder / KEPT / path.name: _checksum(path) for path in sorted((draft / KEPT).glob("*"))}
+    return [_whereabouts(path, folder) | {"sha256": checksum} for path, checksum in sums.items()]
+
+
+def _untouched(path: Path, since: float) -> bool:
+    return path.exists() and not since < path.stat().st_mtime <= time.time()  # later is a wrong clock
 
 
 def restore_options(record: Mapping[str, Any], folder: Path, moved_to: Path | None = None) -> dict[str, Any]:
@@ -92,6 +98,11 @@ def check_inputs(
             problems.append(Note("This input of the run is missing.", remedy, field="inputs", file=str(path)))
         elif not os.access(path, os.R_OK):
             problems.append(Note("This input cannot be read.", "Check its permissions.", file=str(path)))
+        elif stored["sha256"] == UNKNOWN:
+            cause = "This input changed during the run, so what the run read is not known."
+            problems.append(
+                Note(cause, f"Start a new run with `samesign {record['command']}`.", file=str(path))
+            )
         elif _checksum(path) != stored["sha256"]:
             problems.append(_not_as_it_was("This input has changed since the run.", path, record))
         else:

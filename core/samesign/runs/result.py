@@ -1,5 +1,6 @@
 """What every job returns."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -29,6 +30,7 @@ class Result:
     inputs: tuple[Path, ...] = ()  # every file read
     fitted: Mapping[str, Any] = field(default_factory=dict)  # plain values, for run.json
     files: Mapping[str, Callable[[Path], None]] = field(default_factory=dict)  # other outputs: name -> writer
+    started: float = field(default_factory=time.time)  # an input modified since is not what was read
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notes", by_severity(self.notes))
@@ -44,6 +46,6 @@ class Result:
 
     def save(self, out: str | PathLike[str], *, force: bool = False) -> None:
         """Write the run folder."""
-        from samesign.runs.save import save_run  # matplotlib loads only if a run is saved
+        from samesign.runs.save import save_run  # which imports this module
 
         save_run(self, Path(out), force=force)

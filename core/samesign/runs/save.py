@@ -24,7 +24,7 @@ def save_run(result: Result, out: Path, *, force: bool) -> None:
             "answer": result.answer,
             "details": result.details,
             "options": store_options(result.options, draft, folder),
-            "inputs": list_inputs(result.inputs, draft, folder),
+            "inputs": list_inputs(result.inputs, result.started, draft, folder),
             "outputs": sorted(
                 [REPORT, *(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())]
             ),

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 from samesign.options.merge import MergeOptions
 from samesign.runs.result import Result
 from samesign_gui.project.jobs import analyse
-from samesign_gui.project.work import Run
+from samesign_gui.project.work import Run, Scored
 from samesign_gui.window import Window
 
 GENES, STUDIES, PER_GROUP = 60_000, 12, 10
@@ -85,7 +85,7 @@ def shown(run):
 
 
 def exploring(given):
-    explorer = shown(analyse("concord", given, 0))
+    explorer = shown(analyse("concord", given, 0, Scored()))
     table, controls, names = explorer.gene_table(), explorer.thresholds, explorer.live.z.index
     header, box = table.view.horizontalHeader(), explorer.figure_view("zscore_pairs").plots[0].box
     measure("Select a gene", table.view.selectRow, range(1, 15))
@@ -126,7 +126,7 @@ def cancelling(given):
     """The window is free at once; this is the time until the job's thread is free too."""
     wall, cpu = [], []
     for delay in (0.2, 1, 2, 3, 4, 6):
-        window.runner.start("Fitting", lambda: analyse("concord", given, 0), lambda _: None)
+        window.runner.start("Fitting", lambda: analyse("concord", given, 0, Scored()), lambda _: None)
         time.sleep(delay)
         start = time.perf_counter(), time.process_time()
         window.runner.cancel()

@@ -8,7 +8,7 @@ import pytest
 from galaxy.tool_xml import TOOLS, expanded
 from samesign.options.commands import COMMANDS
 from samesign.options.kinds import Choice, Flag, Number, Several, Text
-from samesign.studies.scale import _SPELLINGS
+from samesign.studies.scale import SCALES
 from samesign.studies.sheet import COLUMNS
 from samesign.version import __version__
 
@@ -80,7 +80,7 @@ def test_the_form_has_nothing_undeclared(command):
     arguments = {field.get("argument") for field in tool(command).findall("inputs//param[@argument]")}
     assert arguments <= {*COLUMNS, *(option.flag for option in COMMANDS[command].declared())}
     for scale in fields(command, "scale"):
-        assert {each.get("value") for each in scale.iter("option")} == set(_SPELLINGS.values())
+        assert {each.get("value") for each in scale.iter("option")} == set(SCALES)
     assert tool(command).get("version").startswith(f"{__version__}+galaxy")
     assert r'--threads "\${GALAXY_SLOTS:-1}"' in tool(command).findtext("command")
 

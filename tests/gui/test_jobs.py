@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import samesign
 from gui.user import read
 from jobs import six_studies
 from samesign.cli.main import run
@@ -117,6 +118,18 @@ def test_every_option_of_every_analysis_has_a_field(user):
     for command in set(COMMANDS) - {"demo", "init", "check"}:
         declared = {each.name for each in COMMANDS[command].declared()}
         assert set(user.prepare(command).form.fields) == declared - {"sheet", "out", "force"}
+
+
+def test_a_fit_after_the_check_reads_nothing_again(user, small, monkeypatch):
+    user.drop(small)
+    user.go("check")
+    with monkeypatch.context() as patch:
+        patch.setattr("samesign.jobs.gather.load_collection", None)
+        genes = user.run("concord").run.result.genes
+    assert genes.equals(samesign.concord(small).genes)
+    assert user.run("concord", test="welch").run.result.genes.equals(
+        samesign.concord(small, test="welch").genes
+    )
 
 
 def test_the_example(user):

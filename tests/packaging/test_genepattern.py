@@ -18,7 +18,7 @@ from jobs.simulated import CHANGE, GENES, study
 from samesign.cli.main import run
 from samesign.options.base import Options, SheetOptions
 from samesign.options.commands import COMMANDS
-from samesign.studies.scale import _SPELLINGS
+from samesign.studies.scale import SCALES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pandas doesn't allow columns")  # from gp.data
 
@@ -101,7 +101,7 @@ def test_a_manifest_offers_every_option_once(modules, name):
     for parameter, entries in module.parameters.items():
         assert module.manifest["commandLine"].count(f"<{parameter}>") == 1
         assert f"<td>{parameter}</td>" in page and "--" not in entries["description"]
-    assert set(module.choices("scale")) == {"", *_SPELLINGS.values()}
+    assert set(module.choices("scale")) == {"", *SCALES}
     assert module.parameters["threads"]["default_value"] == module.manifest["job.cpuCount"]
     assert module.parameters["case"]["default_value"] == module.parameters["control"]["default_value"] == ""
 

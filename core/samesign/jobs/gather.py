@@ -1,7 +1,9 @@
 """The first step of every analysis: a study sheet or z-score tables to checked evidence."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,18 @@ from samesign.studies.origin import Origin
 from samesign.studies.sharing import find_sharing
 from samesign.studies.study import Collection, ReportedStudy, Study
 from samesign.studies.zscores import read_zscores
+
+_kept: ContextVar[dict[Any, Evidence]] = ContextVar("kept")
+
+
+@contextmanager
+def reusing(kept: dict[Any, Evidence]) -> Iterator[None]:
+    """Keep the sheet's scored studies for the next job. The caller empties `kept` when they change."""
+    token = _kept.set(kept)
+    try:
+        yield
+    finally:
+        _kept.reset(token)
 
 
 def gather(options: TestedOptions, *, shuffles: bool = False) -> Evidence:
@@ -74,6 +88,14 @@ def read_sheet(options: SheetOptions, *, contrast: bool = True) -> Collection:
 
 
 def _from_sheet(options: TestedOptions, shuffles: bool) -> Evidence:
+    kept, way = _kept.get({}), (options.test, options.without, shuffles)
+    if way not in kept or any(note.level == "error" for note in kept[way].notes):
+        kept.clear()
+        kept[way] = _read_and_test(options, shuffles)
+    return kept[way]
+
+
+def _read_and_test(options: TestedOptions, shuffles: bool) -> Evidence:
     collection = read_sheet(options)
     outcomes = map_items(
         _test, (options.test, shuffles), collection.studies, stage="Testing each study", portable=True

@@ -14,6 +14,7 @@ from samesign.formats.text import HDF5, TextFile, signature
 from samesign.formats.write import as_cell
 from samesign.jobs.concord import Concordance, present
 from samesign.jobs.example import example
+from samesign.jobs.gather import reusing
 from samesign.jobs.reopen import StoredConcordance, reopen
 from samesign.options.base import Options
 from samesign.runs.load import StoredRun
@@ -24,7 +25,7 @@ from samesign.runtime.parallel import map_items
 from samesign_gui.project.facts import Facts, described, read_facts
 from samesign_gui.project.live import Live
 from samesign_gui.project.sheet import FILES, as_frame, draft_rows, read_rows, write_sheet, writing
-from samesign_gui.project.work import Project, Run, StudyRow, changed, version_of, versions_of
+from samesign_gui.project.work import Project, Run, Scored, StudyRow, changed, version_of, versions_of
 
 
 class Dropped(NamedTuple):
@@ -106,12 +107,18 @@ def open_example(folder: Path) -> Project:
     return open_sheet(folder / "studies.tsv", folder / "gene_sets.gmt")
 
 
-def analyse(command: str, given: Mapping[str, Any], revision: int) -> Run:
+def analyse(command: str, given: Mapping[str, Any], revision: int, scored: Scored) -> Run:
     sheet = given.get("sheet")
+    if sheet is None or scored.revision != revision or changed(scored.versions):
+        scored.evidence, scored.versions = {}, {}
+    scored.revision = -1  # until the job has ended well
     named = [*given.values(), *(() if sheet is None else sheet.to_numpy().flat)]
     before = versions_of(cell for cell in named if isinstance(cell, Path))  # one may change during the job
-    run = as_run(getattr(samesign, command)(**given), revision, sheet)
+    with reusing(scored.evidence):
+        run = as_run(getattr(samesign, command)(**given), revision, sheet)
     run.versions = {path: before.get(path, version) for path, version in run.versions.items()}
+    if sheet is not None:
+        scored.revision, scored.versions = revision, run.versions | scored.versions
     return run
 
 

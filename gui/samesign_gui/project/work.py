@@ -61,6 +61,15 @@ class Run:
 
 
 @dataclass(eq=False)
+class Scored:
+    """The studies as the last job read and tested them, so that the next need not."""
+
+    revision: int = -1
+    evidence: dict[Any, Any] = field(default_factory=dict)
+    versions: dict[Path, int] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
 class Project:
     studies: list[StudyRow] = field(default_factory=list)
     comments: list[Row] = field(default_factory=list)  # rows of the sheet that are commented out
@@ -69,6 +78,7 @@ class Project:
     sheet_version: int = 0
     sheet_saved: bool = True
     revision: int = 0
+    scored: Scored = field(default_factory=Scored)
     problems: tuple[Note, ...] = ()  # with the studies as they are now
     runs: dict[str, Run] = field(default_factory=dict)  # by command, the newest last
     options: dict[str, Any] = field(default_factory=dict)  # that came with the files, for the forms

@@ -85,11 +85,12 @@ class CheckStep(QWidget):
 
     def _check(self) -> None:
         sheet, revision = self._work.sheet(), self._work.project.revision
+        scored = self._work.project.scored
         self._say("Reading and testing every study…")
         self._checking, self.explorer = revision, None
         self._work.runner.start(
             "Checking the studies",
-            lambda: jobs().analyse("check", {"sheet": sheet}, revision),
+            lambda: jobs().analyse("check", {"sheet": sheet}, revision, scored),
             self._done,
             self._failed,
         )

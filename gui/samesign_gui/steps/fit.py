@@ -97,11 +97,15 @@ class FitStep(QWidget):
             given["sheet"] = self._work.sheet()
         if self._work.project.runs:
             gc.collect()  # a replaced result is large, and its views hold it in cycles
+        scored = self._work.project.scored
         self.form.show_problems([])
         self.outcome.setText(COMPILING)
         self.problems.hide()
         self._work.runner.start(
-            "Starting", lambda: jobs().analyse(command, given, revision), self._work.add_run, self._failed
+            "Starting",
+            lambda: jobs().analyse(command, given, revision, scored),
+            self._work.add_run,
+            self._failed,
         )
 
     def _use_gene_sets(self, path: Path) -> None:

@@ -48,7 +48,7 @@ COLUMNS = [  # of the study sheet
     Option(
         "scale",
         None,
-        Choice(tuple(dict.fromkeys(("log", "log10", "ln", *SCALES)))),
+        Choice(SCALES),
         "The scale of the values; by default inferred. `log` is base 2, and TPM, FPKM and CPM are `linear`.",
         advanced=True,
     ),

@@ -86,7 +86,7 @@ def test_every_way_of_saving_reads_the_same(saved, way):
         ("", "empty"),
         ("gene\ta\tb\n", "no rows"),
         (CLEAN.encode("utf-16"), "UTF-8"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short"),
         (b"PK\x03\x04 not a workbook", "zip"),
         ("<!DOCTYPE html>\n<p>Not found", "web page"),
         (CLEAN.replace("2.5\t", "#DIV/0!\t"), "line 4, column 'b': '#DIV/0!' is not a number"),

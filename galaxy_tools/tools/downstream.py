@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ranking import GENE_TABLES, signed_scores
+
+from samesign.runs.ranking import GENE_TABLES, signed_scores
 
 MOST_IN_HEAT_MAP = 50
 SMALLEST = 1e-300

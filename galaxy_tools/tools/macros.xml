@@ -21,8 +21,6 @@
         <required_files>
             <include path="run_samesign.py"/>
             <include path="downstream.py"/>
-            <include path="ranking.py"/>
-            <include path="uploaded_sheet.py"/>
         </required_files>
         <version_command>samesign --version</version_command>
     </xml>

@@ -54,7 +54,7 @@ def arguments_for(form: list[Block]) -> list[str]:
 
 def rows_of(block: Block) -> Iterator[Block]:
     if "sheet" in block:
-        from uploaded_sheet import sheet_rows
+        from samesign.studies.uploaded import sheet_rows
 
         uploads = [(dataset["name"], linked(dataset)) for dataset in block["uploads"]]
         yield from sheet_rows(linked(*block["sheet"]), uploads, "'The files that it names'")

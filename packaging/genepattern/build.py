@@ -11,8 +11,7 @@ from module.parameters import ANALYSES
 from samesign.version import __version__
 
 HERE = Path(__file__).parent
-GALAXY = HERE.parents[1] / "galaxy_tools" / "tools"
-BORROWED = (GALAXY / "ranking.py", GALAXY / "uploaded_sheet.py", HERE.parent / "container" / "Dockerfile")
+DOCKERFILE = HERE.parent / "container" / "Dockerfile"
 
 
 def build(command: str, site: Site, folder: Path) -> Path:
@@ -22,7 +21,7 @@ def build(command: str, site: Site, folder: Path) -> Path:
         "paramgroups.json": paramgroups(command),
         "doc.html": documentation(command),
     }
-    for source in [*sorted((HERE / "module").glob("*.py")), *BORROWED]:
+    for source in [*sorted((HERE / "module").glob("*.py")), DOCKERFILE]:
         contents[source.name] = source.read_text("utf-8")
     path = folder / f"{module_name(command)}.zip"
     with zipfile.ZipFile(path, "w") as archive:

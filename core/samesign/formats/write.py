@@ -12,7 +12,7 @@ import pandas as pd
 
 from samesign.formats.text import FORMULA
 
-CELLS_A_BLOCK = 1_000_000
+CELLS_A_BLOCK = 50_000  # few enough to stay in the processor's cache
 _FORMULA = re.compile(FORMULA)
 _SPECIAL = re.compile(r'[\t\r\n"]')
 
@@ -27,14 +27,14 @@ def write_rows(table: pd.DataFrame, file: BinaryIO, *, header: bool = True, miss
     labelled = table.index.name is not None
     if header:
         file.write(b"\t".join(map(as_cell, [table.index.name] * labelled + list(table.columns))) + b"\n")
-    is_float = [dtype == np.float64 for dtype in table.dtypes]
-    runs = [(floats, list(places)) for floats, places in groupby(range(len(is_float)), is_float.__getitem__)]
-    step = max(1, CELLS_A_BLOCK // max(len(is_float), 1))
+    kinds = [dtype.kind if dtype in (np.float64, np.int64) else "" for dtype in table.dtypes]
+    runs = [(numeric, list(places)) for numeric, places in groupby(range(len(kinds)), kinds.__getitem__)]
+    step = max(CELLS_A_BLOCK // max(len(kinds), 1), 1000 if "" in kinds else 1)
     for start in range(0, len(table), step):
         block = table.iloc[start : start + step]
         parts = [_texts(block.index)] if labelled else []
-        for floats, places in runs:
-            if floats:
+        for numeric, places in runs:
+            if numeric:
                 parts.append(_numbers(block.iloc[:, places[0] : places[-1] + 1].to_numpy(), missing))
             else:
                 parts += [_texts(block.iloc[:, place]) for place in places]

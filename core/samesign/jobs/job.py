@@ -46,6 +46,7 @@ def job(
 
 
 def _run(work: Callable[[Given], Made], options: Given) -> Made:
+    bytes(30 << 20)  # once it has freed this much, glibc reuses arrays' memory: a twentieth of a large run
     with ExitStack() as stack:
         stack.callback(_running.reset, _running.set(True))
         journal = None

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from ranking import signed_scores
 
 from samesign.formats.write_genepattern import write_cls, write_odf, write_rnk
 from samesign.formats.write_matrix import write_gct
+from samesign.runs.ranking import signed_scores
 
 MATRICES = ("zscores", "merged")
 CALLS = ("genes", "gene_sets", "combined", "tests", "gene_stability", "set_stability")

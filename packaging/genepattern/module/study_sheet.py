@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 from parameters import COLUMNS, FILES, dotted
-from uploaded_sheet import sheet_rows
 
 from samesign.runtime.notes import InputError, Note, listed
 from samesign.studies.draft import short_name
 from samesign.studies.sheet import assignments
+from samesign.studies.uploaded import sheet_rows
 
 
 def study_sheet(given: Mapping[str, Any]) -> pd.DataFrame | None:

@@ -1,4 +1,4 @@
-"""A run's genes from up to down, for gene set enrichment tools. The GenePattern modules use this too."""
+"""A run's genes from up to down, for gene set enrichment tools."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""A study sheet whose files were uploaded to a server. The GenePattern modules use this too."""
+"""A study sheet whose files were uploaded to a server."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -20,8 +20,10 @@ GENES = 400
 
 def run_every_kernel() -> None:
     """Run small jobs that between them call every kernel."""
+    from samesign.formats.decimals import read_decimals
     from samesign.jobs.example import example
 
+    read_decimals(["gene\t1.5"], 2, [1])  # which only large files need
     sheet, gene_sets, truth = example()
     sheet = sheet[:3].assign(
         data=[table[table.index.isin(truth.index[:GENES])] for table in sheet["data"][:3]]

@@ -14,7 +14,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         print(f"error: The desktop app needs Qt, which did not load: {error}.", file=sys.stderr)
-        print("Install it: pip install 'samesign[gui]'.", file=sys.stderr)
+        print(
+            "Install samesign with its extra `gui`: from a checkout, pip install '.[gui]'.", file=sys.stderr
+        )
         return 2
     from samesign_gui.project.files import jobs
     from samesign_gui.window import Window

@@ -38,6 +38,11 @@ class Job(NamedTuple):
     options: dict
     peer: str = ""  # an R package, and its entry in whole_job.R
 
+    @property
+    def is_variant(self):
+        """The window and Galaxy add the same to any method, so they are timed with one."""
+        return self.command != "evaluate" and ("method" in self.options or "model" in self.options)
+
     def __str__(self):
         return f"`{' '.join([self.command, *self.flags()])}`"
 
@@ -62,8 +67,8 @@ JOBS = [
     Job("concord", {"model": "multiset"}),
     Job("stability", {"replicates": 20}),
     Job("lrt", {"replicates": 20}),
+    Job("combine", {}, "metafor"),
     Job("combine", {"method": "fisher"}, "metap"),
-    Job("combine", {"method": "random-effects"}, "metafor"),
     Job("combine", {"method": "metama"}),
     Job("combine", {"method": "gsa-fisher", "gene_sets": SETS, "permutations": 200}, "GSA"),
     Job("combine", {"method": "xde", "iterations": 150}),
@@ -120,14 +125,16 @@ def cell(seconds, megabytes):
 
 
 def row(job, sheet, options, on_galaxy):
-    ours = {each: best(through, each, job.beside(sheet), sheet, on_galaxy) for each in options.through}
-    cells = [job, *(cell(*each) for each in ours.values())]
-    if not (options.peers and installed(job.peer)):
+    skipped = ("window", "galaxy") if job.is_variant and not options.every_method else ()
+    chosen = [each for each in options.through if each not in skipped]
+    ours = {each: best(through, each, job.beside(sheet), sheet, on_galaxy) for each in chosen}
+    cells = [job, *(cell(*ours[each]) if each in ours else "" for each in options.through)]
+    if not (ours and options.peers and installed(job.peer)):
         return [*cells, "", ""]
     seconds, megabytes = best(in_r, job.peer, sheet, options.limit)
     over, seconds = ("over ", options.limit) if math.isinf(seconds) else ("", seconds)
-    ratio = seconds / min(each[0] for each in ours.values())
-    return [*cells, f"{job.peer}: {over}{cell(seconds, megabytes)}", f"{over}{ratio:.1f}"]
+    ratios = " / ".join(f"{seconds / ours[each][0]:.1f}" for each in ("python", "cli") if each in ours)
+    return [*cells, f"{job.peer}: {over}{cell(seconds, megabytes)}", over + ratios]
 
 
 def reading_alone(sheet, options):
@@ -144,12 +151,18 @@ def main():
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--jobs", nargs="+", default=[""], help="words that a job's command must contain")
     parser.add_argument("--through", nargs="+", choices=INTERFACES, default=list(INTERFACES))
+    parser.add_argument("--every-method", action="store_true", help="through the window and Galaxy too")
     parser.add_argument("--peers", action=argparse.BooleanOptionalAction, default=True)
-    parser.add_argument("--limit", type=float, default=200, help="the seconds after which a peer is stopped")
+    parser.add_argument("--limit", type=float, default=150, help="the seconds after which a peer is stopped")
     parser.add_argument("--seed", type=int, default=2027)
     options = parser.parse_args()
     jobs = [job for job in JOBS if any(word in str(job) for word in options.jobs)]
-    header = ["Job", *(INTERFACES[each] for each in options.through), "Peer", "Peer over our fastest"]
+    header = [
+        "Job",
+        *(INTERFACES[each] for each in options.through),
+        "Peer",
+        "Times as fast: Python / command line",
+    ]
     timed_command([sys.executable, "-m", "samesign.cli.warm_up"])
     serving = galaxy() if "galaxy" in options.through else nullcontext()
     with tempfile.TemporaryDirectory() as folder, serving as on_galaxy:

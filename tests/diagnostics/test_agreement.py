@@ -91,3 +91,19 @@ def test_rough_refits_of_many_studies_come_close_to_leaving_one_out():
     without = samesign.concord(z=z, model="multiset", without="A").calls.loc[7].sum()
     estimate = samesign.concord(z=z, model="multiset").agreement.loc["A", "called_without"]
     assert without > 100 and estimate == pytest.approx(without, rel=0.03)
+
+
+def test_an_even_split_names_its_two_sides():
+    rows = [study(name, seed, **(SWAPPED if name in "BD" else {})) for seed, name in enumerate("ABCD")]
+    (line,) = [line for line in samesign.concord(sheet(*rows)).details if "against each other" in line]
+    assert "A and C" in line and "B and D" in line
+
+
+@pytest.mark.parametrize("pair", ["", "patient"])
+def test_the_samples_whose_wrong_labels_cost_a_study_its_signal_are_named(pair):
+    third = study("C", 2, pair=pair, change=3 * CHANGE)
+    third["samples"]["patient"] = np.tile(list("abcdefgh"), 2)
+    third["samples"].loc[[0, 1, 8, 9], "group"] = ["normal"] * 2 + ["tumour"] * 2
+    found = samesign.check(sheet(study("A", 0), study("B", 1), third))
+    assert found.agreement.loc["C", "verdict"] == "no signal"
+    assert found.problems["cause"].str.endswith("the other group: C_0, C_1, C_8 and C_9.").sum() == 1

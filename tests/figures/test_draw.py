@@ -28,3 +28,11 @@ def test_not_measured_looks_unlike_no_change_and_the_size_is_as_asked(tmp_path):
     picture = imread(tmp_path / "f.png")
     assert picture.shape[:2] == (450, 600)
     assert min(share_of(picture, colour) for colour in (NOT_MEASURED, ROLES["up"], ROLES["down"])) > 0.08
+
+
+def test_the_names_of_nearby_points_do_not_overprint(tmp_path):
+    layers = [data.Points([0, 1], [0, 1]), *(data.Text(f"GENE{n}", (0.5, 0.5 + n / 1000)) for n in range(4))]
+    save_figure(data.Figure("f", "Title", "", [data.Panel(layers)]), [tmp_path / "f.svg"])
+    texts = ElementTree.parse(tmp_path / "f.svg").findall(".//{*}text")
+    heights = sorted(float(node.get("y")) for node in texts if node.text.startswith("GENE"))
+    assert len(heights) == 4 and np.diff(heights).min() > 7

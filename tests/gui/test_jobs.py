@@ -149,4 +149,4 @@ def test_the_window_appears_before_any_heavy_import():
 def test_without_qt_the_command_says_what_to_install():
     code = "import sys; sys.modules['PySide6'] = None; from samesign.cli.main import run; exit(run(['gui']))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.returncode == 2 and "samesign[gui]" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode == 2 and "extra `gui`" in done.stderr and "Traceback" not in done.stderr

@@ -76,7 +76,7 @@ def test_a_pasted_list_and_a_chosen_set_are_marked(user, explorer):
     QApplication.clipboard().setText("g3\nG300, NOSUCH\r\nG60\n")
     table.search.paste()
     assert set(on_screen(table)) == {"G3", "G300", "G60"}
-    assert "NOSUCH" in table.count.text()
+    assert "NOSUCH" in table.count.text() and explorer.marks.gene in on_screen(table)
     assert set(explorer.figure_as_seen("top_genes").panels[0].y.names) == {"G3", "G300", "G60"}
     user.click_row(table.view, 2)
     assert "<b>G300</b> is not called: the probability" in explorer.gene_words.text()

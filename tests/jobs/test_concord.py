@@ -195,3 +195,26 @@ def test_an_input_edited_before_the_run_is_saved_is_not_vouched_for(tmp_path):
     result.at(fdr=0.1).save(tmp_path / "run")
     with pytest.raises(InputError, match=r"studies\.tsv: This input changed during the run"):
         samesign.rerun(tmp_path / "run")
+
+
+def test_a_panel_does_not_vouch_for_the_genes_that_it_lacks():
+    panel = study("C", 2)
+    rows = sheet(study("A", 0), study("B", 1), panel | {"data": panel["data"].iloc[30:200]})
+    with pytest.raises(InputError, match="study C: It has only 170 of the 600 genes"):
+        samesign.concord(rows)
+    assert samesign.check(rows).problems["level"].iloc[0] == "error"
+    called = samesign.concord(rows, min_measured="all").genes.query("call != 'none'").index
+    assert set(called) >= {f"G{n}" for n in range(30, 90)} and len(called) <= 64
+
+
+def test_a_panel_of_counts_is_not_scaled_as_a_genome_unasked():
+    row = study("A", 0, scale="")
+    counts = np.random.default_rng(0).poisson(2 ** row["data"])
+    row["data"] = pd.DataFrame(counts, row["data"].index, row["data"].columns)
+    assert samesign.zscores(sheet(row)).zscores.loc[[f"G{n}" for n in range(50)], "A"].min() > 2
+    row["data"] = row["data"].iloc[np.r_[:50, 100:140]]  # most of these rise
+    with pytest.raises(InputError, match="counts of only 90 genes"):
+        samesign.zscores(sheet(row))
+    for scale, words in ("counts", "the typical gene does not"), ("linear", "look like read counts"):
+        notes = samesign.zscores(sheet(row | {"scale": scale})).notes
+        assert any(words in note.cause for note in notes if note.level == "warning")

@@ -10,4 +10,4 @@ def open_window(path: str | None) -> int:
 
     for entry in entry_points(group="samesign.front_ends", name="gui"):
         return entry.load()([path] if path else [])
-    raise InputError(Note("The desktop app is not installed.", "Install it: pip install 'samesign[gui]'."))
+    raise InputError(Note("The desktop app is not installed.", "Install samesign with its extra `gui`."))

@@ -9,6 +9,7 @@ from samesign.runtime.notes import InputError, Note, counted, listed
 from samesign.studies.origin import SharedControl
 
 FEWEST_GENES = 100
+LARGEST_PANEL = 1000
 TWIN_NOISE = 0.3  # independent studies have about 1
 
 
@@ -54,6 +55,27 @@ def scored_genes(z: pd.DataFrame, min_measured: int | str) -> tuple[pd.DataFrame
         )
         notes.append(Note(cause, "--min-measured changes this.", level="info", field="min_measured"))
     return kept, notes
+
+
+def panel_notes(scored: pd.DataFrame) -> list[Note]:
+    """Errors for studies from whose few genes a model would have to infer all the rest.
+
+    A panel's genes were chosen, so how they agree with the other studies says nothing of other genes.
+    """
+    measured = scored.count()
+    remedy = (
+        "Leave it out with --without, or score only the genes that every study has with --min-measured all. "
+        "`samesign combine` pools each gene over the studies that have it."
+    )
+    return [
+        Note(
+            f"It has only {number:,} of the {len(scored):,} genes to score, too few to stand for the rest.",
+            remedy,
+            study=study,
+            field="min_measured",
+        )
+        for study, number in measured[measured < min(LARGEST_PANEL, len(scored) / 3)].items()
+    ]
 
 
 def correlations(z: np.ndarray) -> np.ndarray:

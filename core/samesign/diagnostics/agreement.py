@@ -29,6 +29,7 @@ DRAWS_AT_ONCE = 8  # few enough to stay in the processor's cache
 class Agreement:
     table: pd.DataFrame  # one row a study
     between: pd.DataFrame  # studies x studies correlations
+    camps: tuple[pd.Index, ...] = ()  # the two sides, if the studies split evenly
 
     @property
     def sound(self) -> Bools:
@@ -70,7 +71,8 @@ def judge(evidence: Evidence, z: pd.DataFrame) -> Agreement:
 
     # Each study was measured on the side it leans to. The right side is that of most; a tie has none.
     sides = np.sign(_leading(between))
-    votes = sides[[each.linked for each in found]]
+    linked = np.array([each.linked for each in found])
+    votes = sides[linked]
     majority = np.sign(votes.sum()) if votes.size else 1.0
     others_have_signal = sum(each.linked or each.has_signal for each in found) > 1
     table = []
@@ -91,7 +93,8 @@ def judge(evidence: Evidence, z: pd.DataFrame) -> Agreement:
             }
         )
     names = pd.Index(z.columns, name="study")
-    return Agreement(pd.DataFrame(table, names), pd.DataFrame(between, names, z.columns))
+    camps = () if majority else tuple(names[linked & (sides == side)] for side in (1, -1))
+    return Agreement(pd.DataFrame(table, names), pd.DataFrame(between, names, z.columns), camps)
 
 
 def _leading(correlation: Floats) -> Floats:

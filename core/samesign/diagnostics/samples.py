@@ -1,14 +1,16 @@
-"""A study's samples on their first two principal components."""
+"""A look at a study's samples: their principal components, and those that resemble the other group."""
 
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import eigh
 
 from samesign.runtime.arrays import Floats
 from samesign.studies.study import Study
 
 MOST_GENES = 2000
+MARKERS = 100
 
 
 class SampleMap(NamedTuple):
@@ -34,7 +36,21 @@ def principal_components(values: Floats) -> tuple[Floats, Floats]:
 
 
 def sample_map(_: None, study: Study) -> SampleMap:
-    values = study.values
-    if study.scale == "counts":
-        values = np.log2(values / np.nansum(values, axis=0).clip(1) * 1e6 + 1)
-    return SampleMap(study, *principal_components(values))
+    return SampleMap(study, *principal_components(_logs(study)))
+
+
+def unlike_their_group(study: Study, elsewhere: pd.Series) -> list[str]:
+    """The samples that lie with the other group, on the genes with the largest z-scores `elsewhere`."""
+    markers = elsewhere[elsewhere.index.isin(study.genes)]
+    markers = markers[markers.abs().nlargest(MARKERS).index]
+    values = pd.DataFrame(_logs(study)[study.genes.get_indexer(markers.index)].T)
+    lean = ((values - values.mean()) / values.std() * np.sign(markers.to_numpy())).mean(axis=1)
+    middle = lean.groupby(study.group).median().mean()
+    lean -= middle if study.pair is None else lean.groupby(study.pair).transform("mean")
+    return study.samples[(lean > 0) != (study.group == 1)].tolist()
+
+
+def _logs(study: Study) -> Floats:
+    if study.scale != "counts":
+        return study.values
+    return np.log2(study.values / np.nansum(study.values, axis=0).clip(1) * 1e6 + 1)

@@ -16,9 +16,11 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from samesign.figures.data import Axis, Bars, Cells, Figure, Intervals, Layer, Line, Panel, Points, Rule, Text
+from samesign.figures.labels import Box, clear_shift
 from samesign.figures.palette import NOT_MEASURED, ROLES, band_colours, hex_of, ramp
 
 STYLE: Any = {
@@ -56,6 +58,8 @@ def save_figure(
         canvas = _canvas(figure, size)
         canvas.get_layout_engine().execute(canvas)  # type: ignore[union-attr]
         canvas.set_layout_engine(None)  # laid out once for all formats
+        for axes in canvas.axes:
+            _spread_names(axes)
         for path in paths:
             canvas.savefig(path, dpi=dpi, **SETTINGS.get(path.suffix, {}))
 
@@ -88,6 +92,18 @@ def _canvas(figure: Figure, size: tuple[float, float] | None) -> Canvas:
             canvas.set_figheight(height + 0.2 * (math.ceil(len(legend) / across) - 1))
         canvas.legend(legend.values(), legend, loc="outside lower center", ncols=across, frameon=False)
     return canvas
+
+
+def _spread_names(axes: Axes) -> None:
+    """Move the names of points off each other, each with a line back to its point."""
+    taken: list[Box] = []
+    for name in [text for text in reversed(axes.texts) if isinstance(text, Annotation)]:
+        x, y, width, height = name.get_window_extent().bounds
+        if shift := clear_shift((x, y, width, height), taken, axes.bbox.y0, axes.bbox.y1):
+            name.xyann = (4, shift * 72 / DPI)
+            line = {"arrowstyle": "-", "lw": 0.5, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", name.xy, name.xyann, textcoords="offset points", arrowprops=line)
+        taken.append((x, y + shift, width, height))
 
 
 def _room_for_names(axis: Axis) -> float:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from samesign.concordance.selection import scored_genes
+from samesign.concordance.selection import panel_notes, scored_genes
 from samesign.diagnostics.agreement import SET_ASIDE, judge
 from samesign.diagnostics.samples import sample_map
 from samesign.figures.agreement import agreement_figure
@@ -37,13 +37,14 @@ def check(options: CheckOptions) -> Result:
     if len(evidence.studies) > 1:
         figures.append(gene_overlap(evidence.z))
         try:
-            agreement = judge(evidence, scored_genes(evidence.z, "most")[0])
+            scored = scored_genes(evidence.z, "most")[0]
         except InputError as error:
             notes += error.notes
         else:
+            agreement = judge(evidence, scored)
             tables["agreement"] = agreement.table
             figures.append(agreement_figure(agreement))
-            notes += verdict_notes(agreement)
+            notes += panel_notes(scored) + verdict_notes(agreement, evidence)
     ordered = by_severity(notes)
     tables["problems"] = pd.DataFrame(map(asdict, ordered), columns=PROBLEM_COLUMNS)
     errors, warnings = (sum(note.level == level for note in ordered) for level in ("error", "warning"))

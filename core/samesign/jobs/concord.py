@@ -114,7 +114,7 @@ def present(analysis: Analysis, options: ConcordOptions) -> Concordance:
 
     in_all = int(called(fits[0].scores[:, -1], options.fdr).sum())
     strict = required == z.shape[1] or not counts.loc[required].any()
-    blame = advice(verdicts, in_all, options) if strict else []
+    blame = advice(replace(prepared.agreement, table=verdicts), in_all, options) if strict else []
     details = [
         *contrast_lines(evidence.origins),
         verdict_line(verdicts),

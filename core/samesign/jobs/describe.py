@@ -9,6 +9,7 @@ import pandas as pd
 from samesign.concordance.evidence import Evidence
 from samesign.runs.companion import ENDING, write_companion
 from samesign.runtime.notes import listed
+from samesign.studies.genes import REPEATED
 from samesign.studies.origin import Origin
 
 TEST_SOURCES = {
@@ -76,9 +77,17 @@ def testing_methods(origins: Sequence[Origin]) -> list[str]:
         )
 
     parts = (f"{listed(names, most=12)}: {words}" for words, names in _grouped(origins, treatment).items())
+    ways = _grouped(origins, _direction)
+    said = "; ".join(f"{words} in {listed(names, most=12)}" for words, names in ways.items())
+    repeats = [origin.study for origin in origins if origin.samples and REPEATED in origin.provenance.lost]
+    probes = (
+        f"In {listed(repeats, most=12)}, a gene with several rows was given the one with the highest mean."
+    )
     return [
+        f"Up means {said if len(ways) > 1 else next(iter(ways))}.",
+        *[probes] * bool(repeats),
         f"Each study's genes were scored separately ({'; '.join(parts)}), and each one-sided p-value "
-        "was turned into a z-score. A gene that a study lacks was treated as missing there."
+        "was turned into a z-score. A gene that a study lacks was treated as missing there.",
     ]
 
 

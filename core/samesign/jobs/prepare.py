@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from samesign.concordance.evidence import Evidence
-from samesign.concordance.selection import require_several, scored_genes, studies_required
+from samesign.concordance.selection import panel_notes, require_several, scored_genes, studies_required
 from samesign.diagnostics.agreement import Agreement, judge
 from samesign.jobs.gather import gather
 from samesign.jobs.verdicts import verdict_notes
 from samesign.options.concord import CallingOptions
 from samesign.runtime.arrays import Bools
-from samesign.runtime.notes import Note
+from samesign.runtime.notes import Note, raise_errors
 from samesign.studies.gene_sets import GeneSets, load_gene_sets
 
 
@@ -37,6 +37,7 @@ def prepare(options: CallingOptions, model: str) -> Prepared:
     require_several(len(evidence.studies))
     studies_required(options.min_studies, len(evidence.studies), "min_studies")
     z, notes = scored_genes(evidence.z, options.min_measured)
+    raise_errors(panel_notes(z))
     sets, inputs = None, evidence.files
     if options.gene_sets is not None:
         sets = load_gene_sets(options.gene_sets, z.index, evidence.collection)
@@ -45,5 +46,11 @@ def prepare(options: CallingOptions, model: str) -> Prepared:
     agreement = judge(evidence, z)
     counted = np.ones(z.shape[1], bool) if options.keep_all or model != "tiered" else agreement.sound
     return Prepared(
-        evidence, z, agreement, counted, sets, [*evidence.notes, *notes, *verdict_notes(agreement)], inputs
+        evidence,
+        z,
+        agreement,
+        counted,
+        sets,
+        [*evidence.notes, *notes, *verdict_notes(agreement, evidence)],
+        inputs,
     )

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from samesign.diagnostics.agreement import SET_ASIDE, Agreement
+from samesign.concordance.evidence import Evidence
+from samesign.diagnostics.agreement import SET_ASIDE, UNLIKE, Agreement
+from samesign.diagnostics.samples import unlike_their_group
 from samesign.options.base import SheetOptions
 from samesign.options.typed import command_line
 from samesign.runtime.notes import Note, counted, listed
+from samesign.studies.study import Study
 
 REMEDIES = {
     "reversed": "Check its `case` and `control` (or `positive`); samesign never flips a study.",
@@ -16,12 +19,22 @@ REMEDIES = {
 }
 
 
-def verdict_notes(agreement: Agreement) -> list[Note]:
-    return [
-        Note(f"Its verdict is '{verdict}'. {evidence}", REMEDIES[verdict], "warning", study, "case")
-        for study, verdict, evidence in agreement.table[["verdict", "evidence"]].itertuples()
+def verdict_notes(agreement: Agreement, evidence: Evidence) -> list[Note]:
+    notes = [
+        Note(f"Its verdict is '{verdict}'. {reason}", REMEDIES[verdict], "warning", study, "case")
+        for study, verdict, reason in agreement.table[["verdict", "evidence"]].itertuples()
         if verdict in REMEDIES
     ]
+    table = agreement.table
+    doubted = table.index[table["verdict"].isin(("no signal", "weak")) & (table["correlation"] > UNLIKE)]
+    for study in evidence.collection.studies if evidence.collection else ():
+        if study.name in doubted and isinstance(study, Study) and len(study.groups) == 2:
+            samples = unlike_their_group(study, evidence.z.drop(columns=study.name).sum(axis=1))
+            if 0 < len(samples) <= len(study.samples) / 4:
+                cause = f"By the others' strongest genes, these lie with the other group: {listed(samples)}."
+                remedy = "Check their labels against your records; relabelling on this alone fakes agreement."
+                notes.append(Note(cause, remedy, "warning", study.name, "samples"))
+    return notes
 
 
 def verdict_line(table: pd.DataFrame) -> str:
@@ -31,8 +44,14 @@ def verdict_line(table: pd.DataFrame) -> str:
     )
 
 
-def advice(table: pd.DataFrame, called: int, options: SheetOptions) -> list[str]:
+def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str]:
     """If one or a few studies are why little is called in all, say so and give the next command."""
+    table = agreement.table
+    if not called and agreement.camps:
+        one, other = (listed(camp, most=12) for camp in agreement.camps)
+        return [
+            f"These move against each other: {one}; and {other}. Check their groups, and swap one side's."
+        ]
     without = table["called_without"].sort_values(ascending=False)
     blamed = list(table.index[table["verdict"].isin(SET_ASIDE)]) if not called else []
     if not blamed and without.iloc[0] >= max(3 * without.iloc[1], 3 * called, called + 20):

@@ -10,6 +10,7 @@ from samesign.studies.design import make_design
 from samesign.studies.fingerprints import fingerprints
 from samesign.studies.genes import NO_VALUES, Naming, add_repeats, average_repeats, finish, keep_best
 from samesign.studies.identifiers import SUMMARY, id_kind, spell_all
+from samesign.studies.levels import check_level, check_scalable, row_means
 from samesign.studies.log import Log, problem
 from samesign.studies.samples import Samples
 from samesign.studies.scale import blank_zeros, check_one_scale, settle_scale, stated_scale, transform
@@ -43,7 +44,7 @@ def make_study(
     values[totals] = np.nan
     blank_codes(values, log)
     every_print = fingerprints(ids, values)
-    means = _row_means(values)  # of all samples, so that comparisons within one matrix keep the same probes
+    means = row_means(values)  # of all samples, so that comparisons within one matrix keep the same probes
     values = compact(values, np.arange(len(values)), kept)
     with log.attempt("data"):
         if np.isnan(np.fmax.reduce(values, axis=None)):
@@ -67,8 +68,10 @@ def make_study(
         naming = keep_best(naming, means, matrix.row_names) if contrast else average_repeats(naming, values)
     rows, genes, kind = finish(naming, "the one with the highest mean over all samples", log)
     values = compact(values, rows, np.arange(len(names)))
+    if result == "counts":
+        check_scalable(values, design.group, log, vouched=bool(entry.scale))
     if result == "log" and contrast:
-        _check_level(values, design.group, design.groups, log, vouched=bool(entry.scale))
+        check_level(values, design.group, design.groups, log, vouched=bool(entry.scale))
     return Study(
         entry.study,
         genes,
@@ -99,15 +102,6 @@ def compact(values: Floats, rows: Ints, columns: Ints) -> Floats:
     return kept
 
 
-def _row_means(values: Floats) -> Floats:
-    means = values.mean(axis=1)
-    gaps = np.flatnonzero(np.isnan(means))
-    for rows in np.array_split(gaps, 1 + len(gaps) * values.shape[1] // _BLOCK):
-        block = values[rows]
-        means[rows] = np.nansum(block, axis=1) / np.maximum(np.isfinite(block).sum(axis=1), 1)
-    return means
-
-
 def _check_samples(values: Floats, names: list[str], prints: tuple[str, ...], scale: str, log: Log) -> None:
     tops = np.fmax.reduce(values, axis=0)
     blank = np.isnan(tops) | ((tops == 0) & (scale in ("counts", "linear")))
@@ -121,21 +115,6 @@ def _check_samples(values: Floats, names: list[str], prints: tuple[str, ...], sc
     if twins := [f"{names[i]} = {names[j]}" for i, j in repeats if _are_copies(values, i, j)]:
         cause = f"Some samples have the same values, and would count as independent: {listed(twins)}."
         raise problem(cause, "Remove one of each from the sample table.", "samples")
-
-
-def _check_level(values: Floats, group: Ints, groups: tuple[str, ...], log: Log, *, vouched: bool) -> None:
-    """Only counts are normalised here, so a difference in loading would pass for one in every gene."""
-    rows = values[:: 1 + len(values) // 1000]
-    if len(groups) != 2 or len(rows) < 500:
-        return
-    control, case = (_row_means(rows[:, group == at]) for at in (0, 1))
-    up, down = np.count_nonzero(case > control), np.count_nonzero(case < control)
-    if max(up, down) > max(0.9 * (up + down), len(rows) / 2):
-        cause = f"{max(up, down) / (up + down):.0%} of its genes are higher in {groups[int(up > down)]!r}."
-        remedy = "Its samples may not have been normalised. If so, give normalised values"
-        if not vouched:
-            raise problem(cause, f"{remedy}; if the shift is real, state `scale`.", "data")
-        log.warn(cause, f"{remedy}.", "data")
 
 
 def _are_copies(values: Floats, i: int, j: int) -> bool:

@@ -129,7 +129,9 @@ def _check_stated(values: Floats, stated: str, guess: str, span: str, log: Log) 
     elif stated in _BASES and (abs(rows) > SMALLEST_LINEAR).mean() > 0.01:
         remedy = "Correct or empty `scale`; or write as-is, to test them without taking logs."
         raise problem(f"{span}, so they are not logs.", remedy, "scale")
-    elif guess not in (UNCLEAR, "as-is") and _is_log(guess) != _is_log(stated):
+    if {guess, stated} == {"counts", "linear"} or (
+        guess not in (UNCLEAR, "as-is") and _is_log(guess) != _is_log(stated)
+    ):
         looks = _WORDS.get(guess, "logs")
         log.warn(f"{span} and look like {looks}, but the sheet says {stated}.", "Check `scale`.", "scale")
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF, QTransform
 
 from samesign.figures.data import Axis, Bars, Cells, Intervals, Layer, Line, Panel, Points, Rule, Text
+from samesign.figures.labels import Box, clear_shift
 from samesign.figures.palette import ROLES, ramp
 from samesign.runtime.arrays import Floats
 from samesign_gui.plots import raster
@@ -36,6 +37,7 @@ class Layers(pg.GraphicsObject):
     def __init__(self, box: Any) -> None:
         super().__init__()
         self._box, self.panel, self._to_screen = box, Panel([]), QTransform()
+        self._plates: list[Box] = []  # of the names painted so far
         box.sigRangeChanged.connect(self.prepareGeometryChange)
 
     def boundingRect(self) -> QRectF:
@@ -53,6 +55,7 @@ class Layers(pg.GraphicsObject):
             for row in range(0, len(self.panel.y.names), 2):
                 top, bottom = self._y([row - 0.5, row + 0.5])
                 painter.fillRect(QRectF(area.left(), top, area.width(), bottom - top), QColor(theme["band"]))
+        self._plates.clear()
         for layer in self.panel.layers:
             self._paint(painter, layer, area)
 
@@ -143,6 +146,14 @@ class Layers(pg.GraphicsObject):
         plate = painter.boundingRect(area.adjusted(2, 0, -2, 0), wrapped, text).adjusted(-2, 0, 2, 0)
         left = spot.x() + 7 if spot.x() + 7 + plate.width() < area.right() else spot.x() - 7 - plate.width()
         plate.moveTo(max(left, area.left()), max(spot.y() + 7 - plate.height(), area.top()))
+        box = (plate.x(), plate.y(), plate.width(), plate.height())
+        if shift := clear_shift(box, self._plates, area.top(), area.bottom()):
+            plate.translate(0, shift)
+            painter.setPen(QPen(painter.pen().color(), 0.7))
+            painter.drawLine(
+                spot, QPointF(plate.left() if left > spot.x() else plate.right(), plate.center().y())
+            )
+        self._plates.append((plate.x(), plate.y(), plate.width(), plate.height()))
         ground = QColor(theme["card"])
         ground.setAlpha(205)
         painter.fillRect(plate, ground)

@@ -98,7 +98,7 @@ class Explorer(QWidget):
             view = self._table_views[name] = TableView(name)
             view.picked.connect(partial(self.row_picked, name))
             if self._has_genes(name):
-                view.listed.connect(lambda genes: self.mark(genes, "found by the search"))
+                view.listed.connect(self._found)
                 view.current = self.marks.gene
             self._left.addWidget(view)
         if view not in self._fresh:
@@ -160,6 +160,11 @@ class Explorer(QWidget):
 
     def threshold_dragged(self, value: float) -> None:
         """Only a drawing whose `drag` is "threshold" leads here."""
+
+    def _found(self, genes: pd.Index) -> None:
+        if len(genes) and self.marks.gene not in genes:
+            self.pick(genes[0])
+        self.mark(genes, "found by the search")
 
     def _unmark(self) -> None:
         if view := self.gene_table():

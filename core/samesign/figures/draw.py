@@ -95,9 +95,9 @@ def _canvas(figure: Figure, size: tuple[float, float] | None) -> Canvas:
 
 
 def _spread_names(axes: Axes) -> None:
-    """Move the names of points off each other, each with a line back to its point."""
+    """Move the names of points off each other, the first staying put, with a line back to the point."""
     taken: list[Box] = []
-    for name in [text for text in reversed(axes.texts) if isinstance(text, Annotation)]:
+    for name in [text for text in axes.texts if isinstance(text, Annotation)]:
         x, y, width, height = name.get_window_extent().bounds
         if shift := clear_shift((x, y, width, height), taken, axes.bbox.y0, axes.bbox.y1):
             name.xyann = (4, shift * 72 / DPI)

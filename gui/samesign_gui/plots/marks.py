@@ -33,13 +33,12 @@ def with_marks(figure: Figure, marks: Marks) -> Figure:
         found, x, y = listed.within(panel)
         if found.size:
             layers.append(Points(x, y, "ink", marks.label, 3.0 if found.size < 300 else 2.2))
-        if found.size <= MOST_NAMED:
-            named = zip(marks.genes[found], x, y, strict=True)
-            layers += [Text(gene, (across, up)) for gene, across, up in named if gene != marks.gene]
+        named = zip(marks.genes[found], x, y, strict=True) if found.size <= MOST_NAMED else ()
         found, x, y = chosen.within(panel)
         if found.size:
             layers += [Points(x, y, 1, size=6), Points(x, y, size=7, hollow=True)]
             layers.append(Text(f"  {marks.gene}", (x[0], y[0])))  # clear of its ring
+        layers += [Text(gene, (across, up)) for gene, across, up in named if gene != marks.gene]  # give way
         if (row := row_of(panel, marks.gene)) is not None:
             layers += [Rule(y=row + edge, dashed=False) for edge in (-0.5, 0.5)]
         panels.append(replace(panel, layers=[*panel.layers, *layers]))

@@ -23,7 +23,7 @@ def impute(values: Floats) -> Floats:
     result = np.where(missing, 0, values)
     np.copyto(result, (result.sum(axis=1) / (~missing).sum(axis=1))[:, None], where=missing)
     blocks = _blocks(result.astype(np.float32), np.arange(len(values)), missing.sum(axis=1) > 0)
-    fills = map_items(fill_block, (values, result, NEIGHBOURS), blocks)
+    fills = map_items(fill_block, (values, result), blocks)
     for (genes, wanted), filled in zip(blocks, fills, strict=True):
         result[genes[wanted]] = filled
     return result

@@ -4,20 +4,21 @@ import math
 
 import numpy as np
 
+from samesign.merging.impute import NEIGHBOURS
 from samesign.merging.kmeans import Singles
 from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.runtime.kernel import helper, kernel
 
 
-def fill_block(shared: tuple[Floats, Floats, int], block: tuple[Ints, Bools]) -> Floats:
-    """The block's wanted genes, filled from so many of their neighbours in it."""
-    (values, with_means, neighbours), (genes, wanted) = shared, block
+def fill_block(shared: tuple[Floats, Floats], block: tuple[Ints, Bools]) -> Floats:
+    """The block's wanted genes, filled from their neighbours in it."""
+    (values, with_means), (genes, wanted) = shared, block
     rows, missing = with_means[genes], np.isnan(values[genes])
     zeroed = (rows - rows.mean()) * ~missing
     squares, present = np.ascontiguousarray(zeroed.T**2), np.ascontiguousarray(~missing.T, np.float32)
     halves = zeroed @ zeroed.T
     _to_halves(halves, squares, squares.sum(axis=0), missing)
-    _fill(rows, missing, np.flatnonzero(wanted), halves, present, present.sum(axis=0), neighbours)
+    _fill(rows, missing, np.flatnonzero(wanted), halves, present, present.sum(axis=0))
     return rows[wanted]
 
 
@@ -47,12 +48,11 @@ def _fill(
     halves: Floats,
     present: Singles,
     sizes: Singles,
-    neighbours: int,
 ) -> None:
     """A value that none of the neighbours has is left as it is."""
     genes, samples = rows.shape
     distance, counts = np.empty(genes), np.empty(genes, np.float32)
-    nearest, reach = np.empty(neighbours, np.int64), np.empty(neighbours)
+    nearest, reach = np.empty(NEIGHBOURS, np.int64), np.empty(NEIGHBOURS)
     for a in wanted:
         for b in range(genes):
             distance[b], counts[b] = halves[b, a], sizes[b]
@@ -60,11 +60,11 @@ def _fill(
         for b in range(genes):
             distance[b] = (distance[b] + halves[a, b]) / counts[b] if counts[b] > 0 else math.inf
         distance[a] = math.inf
-        for place in range(neighbours):
+        for place in range(NEIGHBOURS):
             nearest[place], reach[place] = a, math.inf
         for b in range(genes):
-            if distance[b] < reach[neighbours - 1]:
-                place = neighbours - 1
+            if distance[b] < reach[NEIGHBOURS - 1]:
+                place = NEIGHBOURS - 1
                 while place and distance[b] < reach[place - 1]:
                     nearest[place], reach[place] = nearest[place - 1], reach[place - 1]
                     place -= 1

@@ -1,5 +1,6 @@
 """A published table of results, made into a ReportedStudy."""
 
+import math
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -238,7 +239,7 @@ def _to_log2(heading: str) -> float:
     """The factor for an effect whose heading gives another base. Seurat's avg_logFC is a natural log."""
     if "log10" in key(heading):
         return float(np.log2(10))
-    return float(np.log2(np.e)) if re.fullmatch(r"avglogfc|(ln|loge)(fc|fold.*|ratio)", key(heading)) else 1.0
+    return 1 / math.log(2) if re.fullmatch(r"avglogfc|(ln|loge)(fc|fold.*|ratio)", key(heading)) else 1.0
 
 
 def _log_fold(fold_change: Floats, file: str, heading: str) -> Floats:

@@ -1,5 +1,7 @@
 """The scale of a matrix's values: inferring it, checking it, and taking logs."""
 
+import math
+
 import numpy as np
 
 from samesign.formats.headings import key
@@ -12,7 +14,7 @@ from samesign.studies.study import Scale
 
 SCALES = ("log", "linear", "counts", "as-is", "ln", "log10")  # all that a sheet can state
 UNCLEAR, UNCLEAR_BASE = "", "?"
-_BASES = {"log": 2.0, "ln": np.e, "log10": 10.0}
+_BASES = {"log": 2.0, "ln": math.e, "log10": 10.0}
 _LOGGED_COUNTS = {f"{name} counts": base for name, base in _BASES.items()}
 _SPELLINGS = {
     **{key(name): name for name in SCALES},

@@ -17,7 +17,11 @@ from jobs.relabelling import read_sheet, shuffled, swapped
 
 
 def outcome(rows):
-    found = samesign.concord(pd.DataFrame(rows))
+    try:
+        found = samesign.concord(pd.DataFrame(rows))
+    except samesign.InputError as error:  # a shuffle may put the brighter arrays in one group
+        print(f"Stopped, so no verdict and no call: {error}", file=sys.stderr)
+        return [None] * len(rows), 0
     return found.agreement["verdict"].tolist(), int((found.genes["call"] != "none").sum())
 
 
@@ -53,7 +57,5 @@ if __name__ == "__main__":
         "All shuffled: no call",
         "Random sets called, of 1,000",
     ]
-    print_table(
-        header,
-        [trial(name, count, generator) for name in ("crc_rnaseq", "leukemia", "breast", "tcga_paired")],
-    )
+    names = ("crc_rnaseq", "leukemia", "breast", "tcga_paired")
+    print_table(header, (trial(name, count, generator) for name in names))

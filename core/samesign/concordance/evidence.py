@@ -12,7 +12,7 @@ from samesign.differential.scores import StudyScores
 from samesign.runtime.arrays import Floats
 from samesign.runtime.notes import Note
 from samesign.studies.origin import Origin, SharedControl
-from samesign.studies.study import Collection
+from samesign.studies.study import Collection, Study
 
 MEASURES = tuple(each.name for each in fields(StudyScores) if each.type == Floats)
 
@@ -33,6 +33,12 @@ class Evidence:
     @property
     def names(self) -> list[str]:
         return [study.origin.study for study in self.studies]
+
+    @property
+    def with_samples(self) -> list[Study]:
+        """The sheet's studies that are not published tables."""
+        read = self.collection.studies if self.collection else ()
+        return [study for study in read if isinstance(study, Study)]
 
     @cached_property
     def genes(self) -> pd.Index:

@@ -9,7 +9,6 @@ from scipy.special import stdtrit
 from samesign.concordance.evidence import Evidence
 from samesign.figures.data import Axis, Bars, Colour, Figure, Intervals, Layer, Panel, Points, Rule
 from samesign.runtime.arrays import Floats
-from samesign.studies.study import Study
 
 ROW_SPREAD = 0.5  # of a study's row, the share over which its groups are spread
 
@@ -19,8 +18,7 @@ class GeneFigures:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence, self._has_effects = evidence, evidence.has_effects
-        studies = evidence.collection.studies if evidence.collection else ()
-        self._sampled = {study.name: study for study in studies if isinstance(study, Study)}
+        self._sampled = {study.name: study for study in evidence.with_samples}
         self._millions = {
             name: np.nansum(study.values, axis=0).clip(1) / 1e6
             for name, study in self._sampled.items()

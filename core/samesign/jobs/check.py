@@ -18,7 +18,6 @@ from samesign.options.concord import CheckOptions
 from samesign.runs.result import Result
 from samesign.runtime.notes import InputError, by_severity, counted, listed
 from samesign.runtime.parallel import map_items
-from samesign.studies.study import Study
 
 PROBLEM_COLUMNS = ["level", "study", "field", "file", "place", "cause", "remedy"]
 
@@ -29,9 +28,7 @@ def check(options: CheckOptions) -> Result:
     evidence = gather_with_errors(options, shuffles=True)
     notes = list(evidence.notes)
     tables = {"study_summary": study_summary(evidence)}
-    read = evidence.collection.studies if evidence.collection else ()
-    with_samples = [study for study in read if isinstance(study, Study)]
-    maps = map_items(sample_map, None, with_samples, stage="Mapping the samples")
+    maps = map_items(sample_map, None, evidence.with_samples, stage="Mapping the samples")
     figures: list[Figure] = [sample_maps(maps)] if maps else []
     figures.append(p_value_histograms(evidence))
     if len(evidence.studies) > 1:

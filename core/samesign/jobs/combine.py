@@ -20,7 +20,6 @@ from samesign.options.combine import ON_EFFECTS, ON_SAMPLES, CombineOptions
 from samesign.runs.result import Result
 from samesign.runtime.notes import InputError, Note, counted, listed, raise_errors
 from samesign.studies.gene_sets import load_gene_sets
-from samesign.studies.study import Study
 
 
 class Combined(NamedTuple):
@@ -35,7 +34,7 @@ def combine(options: CombineOptions) -> Result:
     require_several(len(evidence.studies))
     raise_errors(_unsuitable(evidence, options.method))
     required = studies_required(options.min_measured, len(evidence.studies), "min_measured")
-    reversals = reversal_notes(evidence, _with_samples(evidence), test, keep_all=options.keep_all)
+    reversals = reversal_notes(evidence, evidence.with_samples, test, keep_all=options.keep_all)
     raise_errors(reversals)
     table, notes = _combined(evidence, options, required)
     if table.empty:
@@ -68,11 +67,6 @@ def combine(options: CombineOptions) -> Result:
         inputs=evidence.files + sets,
         fitted={options.method: {"tests": said.tests, **table.attrs.get("fitted", {})}},
     )
-
-
-def _with_samples(evidence: Evidence) -> list[Study]:
-    studies = evidence.collection.studies if evidence.collection else ()
-    return [study for study in studies if isinstance(study, Study)]
 
 
 def _unsuitable(evidence: Evidence, method: str) -> list[Note]:
@@ -123,7 +117,7 @@ def _from_samples(evidence: Evidence, options: CombineOptions, required: int) ->
     from samesign.classical.xde import xde
 
     collection, fdr, seed = evidence.collection, options.fdr, options.seed
-    studies = _with_samples(evidence)
+    studies = evidence.with_samples
     if options.method == "metama":
         return Combined(metama(studies, options.variant, fdr=fdr, min_measured=required))
     if options.method == "xde":

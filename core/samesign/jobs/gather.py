@@ -104,7 +104,7 @@ def _read_and_test(options: TestedOptions, shuffles: bool) -> Evidence:
     notes = [*collection.notes]
     for each in outcomes:
         notes += each.scores.notes if isinstance(each, Stored) else each.notes
-    return Evidence(**_fields(tested), collection=collection, notes=tuple(notes), files=collection.files)
+    return replace(_evidence(tested), collection=collection, notes=tuple(notes), files=collection.files)
 
 
 def _test(shared: tuple[str, bool], study: Study | ReportedStudy) -> Stored | InputError:
@@ -149,7 +149,7 @@ def _from_tables(options: ZOptions) -> Evidence:
         notes.append(
             Note("--test was not used.", "It goes with a study sheet, not --z.", "warning", field="test")
         )
-    return Evidence(**_fields(studies), notes=tuple(notes), files=tuple(files))
+    return replace(_evidence(studies), notes=tuple(notes), files=tuple(files))
 
 
 def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:
@@ -177,11 +177,11 @@ def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:
     return Stored(StudyScores(origin, z.index, notes=tuple(notes), **measures), None, excerpt)
 
 
-def _fields(studies: Sequence[Stored]) -> dict[str, Any]:
+def _evidence(studies: Sequence[Stored]) -> Evidence:
     relabelled = {
         each.scores.origin.study: each.relabelled for each in studies if each.relabelled is not None
     }
-    return {"studies": tuple(each.scores for each in studies), "relabelled": relabelled}
+    return Evidence(tuple(each.scores for each in studies), relabelled=relabelled)
 
 
 def _require_known(without: Sequence[str], names: Sequence[str]) -> None:

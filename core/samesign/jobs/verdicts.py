@@ -10,7 +10,6 @@ from samesign.diagnostics.samples import unlike_their_group
 from samesign.options.base import SheetOptions
 from samesign.options.typed import command_line
 from samesign.runtime.notes import Note, counted, listed
-from samesign.studies.study import Study
 
 REMEDIES = {
     "reversed": "Check its `case` and `control` (or `positive`); samesign never flips a study.",
@@ -27,8 +26,8 @@ def verdict_notes(agreement: Agreement, evidence: Evidence) -> list[Note]:
     ]
     table = agreement.table
     doubted = table.index[table["verdict"].isin(("no signal", "weak")) & (table["correlation"] > UNLIKE)]
-    for study in evidence.collection.studies if evidence.collection else ():
-        if study.name in doubted and isinstance(study, Study) and len(study.groups) == 2:
+    for study in evidence.with_samples:
+        if study.name in doubted and len(study.groups) == 2:
             samples = unlike_their_group(study, evidence.z.drop(columns=study.name).sum(axis=1))
             if 0 < len(samples) <= len(study.samples) / 4:
                 cause = f"By the others' strongest genes, these lie with the other group: {listed(samples)}."

@@ -20,11 +20,11 @@ def zscores(options: ZscoresOptions) -> Result:
     evidence = gather(options, shuffles=True)
     z = evidence.z
     in_all = f", {len(z.dropna()):,} of them in all" if z.shape[1] > 1 else ""
-    has_samples = any(origin.samples for origin in evidence.origins)
+    privacy = [PRIVATE] if evidence.with_samples else []
     return Result(
         options=options,
         answer=f"Scored {counted(len(z), 'gene')} in {counted(z.shape[1], 'study', 'studies')}{in_all}.",
-        details=(*contrast_lines(evidence.origins), *[PRIVATE] * has_samples),
+        details=(*contrast_lines(evidence.origins), *privacy),
         tables=evidence_tables(evidence),
         files=evidence_files(evidence, excerpts=True),
         figures=(p_value_histograms(evidence),),

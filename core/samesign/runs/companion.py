@@ -46,9 +46,7 @@ def write_companion(evidence: Evidence, path: Path, *, excerpts: bool = False) -
 
 
 def _arrays(evidence: Evidence, excerpts: bool) -> Iterator[tuple[str, np.ndarray]]:
-    with_samples = {}
-    if excerpts and evidence.collection is not None:
-        with_samples = {each.name: each for each in evidence.collection.studies if isinstance(each, Study)}
+    with_samples = {each.name: each for each in evidence.with_samples} if excerpts else {}
     described = []
     for place, study in enumerate(evidence.studies):
         tested = ~np.isnan(study.z)

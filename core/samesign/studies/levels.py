@@ -8,13 +8,13 @@ from samesign.studies.log import Log, problem
 
 PANEL_GENES = range(10, 1000)
 MOST_CHANGED = 0.25
-_BLOCK = 1 << 18  # values moved at a time
+BLOCK = 1 << 18  # values moved at a time
 
 
 def row_means(values: Floats) -> Floats:
     means = values.mean(axis=1)
     gaps = np.flatnonzero(np.isnan(means))
-    for rows in np.array_split(gaps, 1 + len(gaps) * values.shape[1] // _BLOCK):
+    for rows in np.array_split(gaps, 1 + len(gaps) * values.shape[1] // BLOCK):
         block = values[rows]
         means[rows] = np.nansum(block, axis=1) / np.maximum(np.isfinite(block).sum(axis=1), 1)
     return means

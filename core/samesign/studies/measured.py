@@ -10,7 +10,7 @@ from samesign.studies.design import make_design
 from samesign.studies.fingerprints import fingerprints
 from samesign.studies.genes import NO_VALUES, Naming, add_repeats, average_repeats, finish, keep_best
 from samesign.studies.identifiers import SUMMARY, id_kind, spell_all
-from samesign.studies.levels import check_level, check_scalable, row_means
+from samesign.studies.levels import BLOCK, check_level, check_scalable, row_means
 from samesign.studies.log import Log, problem
 from samesign.studies.samples import Samples
 from samesign.studies.scale import blank_zeros, check_one_scale, settle_scale, stated_scale, transform
@@ -19,7 +19,6 @@ from samesign.studies.strays import are_totals, blank_codes, check_magnitude, ch
 from samesign.studies.study import Provenance, Study
 
 _ARRAY_FORMATS = ("RES", "GEO series matrix", "GEO DataSet")
-_BLOCK = 1 << 18  # values moved at a time
 
 
 def is_array(matrix: Matrix) -> bool:
@@ -95,7 +94,7 @@ def compact(values: Floats, rows: Ints, columns: Ints) -> Floats:
     if 2 * len(rows) * len(columns) < values.size:
         return values[np.ix_(rows, columns)]
     kept = values.reshape(-1)[: len(rows) * len(columns)].reshape(len(rows), len(columns))
-    step = max(1, _BLOCK // values.shape[1])
+    step = max(1, BLOCK // values.shape[1])
     for start in range(0, len(rows), step):
         block = values[rows[start : start + step]]
         kept[start : start + step] = block if len(columns) == values.shape[1] else block.take(columns, axis=1)

@@ -79,7 +79,10 @@ def a_saved_merge_takes_a_new_study(server: Server) -> None:
 
 
 def lung_genes_are_the_same_everywhere(server: Server) -> None:
-    """Byte for byte: in one Galaxy job, in a job a study, from a sheet, on the command line and in Python."""
+    """Byte for byte: in one Galaxy job, from a sheet, on the command line and in Python.
+
+    A job a study goes by way of z-scores, and matches the same route in Python.
+    """
     import samesign
 
     history, names = new_history(server, "Lung"), ("Boston", "Michigan", "Stanford")
@@ -110,6 +113,10 @@ def lung_genes_are_the_same_everywhere(server: Server) -> None:
         samesign.concord(typed, out=python)
         genes["the command line"] = (shell / "genes.tsv").read_bytes()
         expected = (python / "genes.tsv").read_bytes()
+        samesign.zscores(typed, out=Path(folder, "z"))
+        samesign.concord(z=Path(folder, "z", "zscores.tsv"), out=Path(folder, "apart"))
+        by_z_scores = Path(folder, "apart", "genes.tsv").read_bytes()
+    assert genes.pop("a Galaxy job a study") == by_z_scores, "genes.tsv differs from Python's by z-scores"
     assert expected.count(b"\n") > 1000
     differing = [way for way, table in genes.items() if table != expected]
     assert not differing, f"genes.tsv differs from Python's through {differing}"

@@ -1,7 +1,7 @@
 <macros>
     <import>studies.xml</import>
     <import>test_macros.xml</import>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">25.0</token>
 

@@ -9,7 +9,7 @@
 @SAMESIGN@ zscores
 --test $advanced.test
 @COMMON_OPTIONS@
-## The samples' fingerprints, the effects and the shuffled z-scores travel with the dataset.
+## The samples' fingerprints and the effects travel with the dataset.
 && mkdir -p '$zscores.files_path'
 && cp results/zscores.origin.npz '$zscores.files_path/'
     ]]></command>

@@ -38,7 +38,7 @@ steps:
   Test each study:
     doc: One job per study.
     tool_id: samesign_zscores
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       studies:
         source: one
@@ -55,7 +55,7 @@ steps:
   Find concordant genes:
     doc: Gathers the z-scores, and stops if the studies share samples in a way that it cannot allow for.
     tool_id: samesign_concord
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       studies:
         source: zscores

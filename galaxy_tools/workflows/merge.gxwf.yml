@@ -37,7 +37,7 @@ steps:
   Merge:
     doc: Puts all the samples on one scale.
     tool_id: samesign_merge
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       studies:
         source: matrices
@@ -52,7 +52,7 @@ steps:
   Evaluate:
     doc: Judges each way of merging on the studies left out in turn.
     tool_id: samesign_evaluate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       studies:
         source: matrices

@@ -10,7 +10,10 @@ import numpy as np
 import pandas as pd
 from harness import SAMESIGN, SHARED, print_table, shared_tool, timed, timed_command
 
+from samesign.genesets.by_study import p_in_each, sets_by_study
 from samesign.genesets.scoring import score_sets, set_table
+from samesign.jobs.gather import gather
+from samesign.options.concord import ConcordOptions
 from samesign.studies.gene_sets import load_gene_sets
 
 LUNG = SHARED / "data/lung_gsea/studies.tsv"
@@ -55,7 +58,14 @@ def set_scoring():
         {f"s{n}": genes[rng.integers(len(z), size=size)] for n, size in enumerate(sizes)}, z.index
     )
     scores = rng.beta(0.1, 0.7, (2, len(z)))
-    seconds, _ = timed(lambda: set_table(score_sets(scores, sets, 3), sets, scores, z, 0.05), repeats=2)
+    evidence, counted = gather(ConcordOptions(z=z)), np.ones(z.shape[1], bool)
+
+    def table():
+        by_study = sets_by_study(evidence, z, counted, sets)
+        scored = score_sets(scores, sets, 3, p_in_each(by_study, counted, len(counted)))
+        return set_table(scored, sets, scores, z, by_study, 0.05)
+
+    seconds, _ = timed(table, repeats=2)
     return "scoring 30,000 sets of 10 to 500 genes, in Python", f"{seconds:.2f}", ""
 
 

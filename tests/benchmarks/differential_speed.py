@@ -13,8 +13,8 @@ from r_peer import run_r
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from differential.simulated import noise, read_counts, study_of
-from samesign.differential.relabel import LabelTest
-from samesign.differential.score import fit_model, score_study
+from samesign.differential.rotations import own_signal
+from samesign.differential.score import score_study
 from samesign.runtime.parallel import using_threads
 
 cpu = partial(timed, repeats=3, clock=time.process_time)
@@ -42,8 +42,8 @@ def alone(rng):
     small = study_of(noise(rng, 3000, 80), np.arange(80) % 2)
     seconds, _ = cpu(lambda: score_study(small.take(np.arange(79))), repeats=20)
     yield "3,000 x 80, a subsample", f"{seconds:.4f}", ""
-    labels = LabelTest(fit_model(study_of(noise(rng, 20_000, 200), np.arange(200) % 2), "moderated"))
-    yield "20,000 x 200, 200 permutations", f"{cpu(labels.permuted_z, range(200))[0]:.3f}", ""
+    scores = score_study(study_of(noise(rng, 20_000, 200), np.arange(200) % 2), residuals=True)
+    yield "20,000 x 200, 199 rotations", f"{cpu(own_signal, scores.residuals)[0]:.3f}", ""
     for scale, values, tests in [
         ("log", noise, ["moderated", "welch", "wilcoxon"]),
         ("counts", read_counts, ["moderated"]),

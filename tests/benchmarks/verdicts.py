@@ -1,4 +1,4 @@
-"""Verdicts and calls when the labels of real studies are true, swapped or shuffled; and random gene sets.
+"""Verdicts and calls when the labels of real studies are true, swapped or shuffled, or a study is tiny.
 
 python tests/benchmarks/verdicts.py [SHUFFLES]
 """
@@ -13,6 +13,7 @@ from harness import SHARED, print_table
 import samesign
 
 sys.path.append(str(Path(__file__).parents[1]))
+from concordance import cohorts
 from jobs.relabelling import read_sheet, shuffled, swapped
 
 
@@ -49,6 +50,21 @@ def trial(name, shuffles, rng):
     ]
 
 
+def tiny_studies(name, n, runs, rng):
+    """A study of n against n beside two of 10 against 10: first noise, from one group; then real."""
+    collection = cohorts.load(SHARED / "data" / name)
+    let_through = counted = 0
+    for seed in rng.integers(2**32, size=runs):
+        drawn, _ = cohorts.split(collection, 3, 10, seed)
+        case, control = drawn[2]
+        one_group = (case, control)[seed % 2]
+        noise = [*drawn[:2], (one_group[:, :n], one_group[:, n : 2 * n])]
+        let_through += outcome(cohorts.as_sheet(noise))[1] > 0
+        real = [*drawn[:2], (case[:, :n], control[:, :n])]
+        counted += outcome(cohorts.as_sheet(real))[0][2] in ("agrees", "weak", "differs")
+    return [name, f"{n} against {n}", f"{let_through} of {runs}", f"{counted} of {runs}"]
+
+
 if __name__ == "__main__":
     count, generator = int(sys.argv[1]) if sys.argv[1:] else 40, np.random.default_rng(2027)
     header = ["Collection", "True labels", "One swapped: `reversed`, and no call"]
@@ -59,3 +75,7 @@ if __name__ == "__main__":
     ]
     names = ("crc_rnaseq", "leukemia", "breast", "tcga_paired")
     print_table(header, (trial(name, count, generator) for name in names))
+    print_table(
+        ["Collection", "Tiny study", "Noise: a gene is called", "Real: it counts"],
+        (tiny_studies(name, n, 5 * count, generator) for name in ("tcga_paired", "leukemia") for n in (2, 3)),
+    )

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 
 import samesign
 from jobs.simulated import CHANGE, GENES, sheet, study
@@ -107,3 +108,60 @@ def test_the_samples_whose_wrong_labels_cost_a_study_its_signal_are_named(pair):
     found = samesign.check(sheet(study("A", 0), study("B", 1), third))
     assert found.agreement.loc["C", "verdict"] == "no signal"
     assert found.problems["cause"].str.endswith("the other group: C_0, C_1, C_8 and C_9.").sum() == 1
+
+
+def with_module(name, seed, **cells):
+    """A study in which the changing genes also rise and fall together from sample to sample."""
+    row = study(name, seed, **cells)
+    row["data"] += 0.4 * np.outer(
+        CHANGE, np.random.default_rng(seed + 1000).normal(size=row["data"].shape[1])
+    )
+    return row
+
+
+@pytest.mark.parametrize("n", [2, 3])
+def test_a_tiny_noise_study_seldom_counts(n):
+    others = with_module("A", 0), with_module("B", 1)
+    evidence = (
+        gather(ConcordOptions(sheet(*others, with_module("C", seed, change=0.0, n=n))), residuals=True)
+        for seed in range(2, 102)
+    )
+    assert (
+        sum(
+            judge(each, each.z).table.loc["C", "verdict"] not in ("no signal", "reversed")
+            for each in evidence
+        )
+        <= 6  # 3%, and two standard errors
+    )
+
+
+def test_a_table_is_judged_by_the_co_expression_of_the_studies_with_samples():
+    others, counted = (with_module("A", 0), with_module("B", 1)), 0
+    for seed in range(2, 22):
+        z = samesign.zscores(sheet(with_module("C", seed, change=0.0))).zscores["C"]
+        table = {
+            "study": "C",
+            "data": pd.DataFrame({"logFC": z / 3, "pvalue": 2 * norm.sf(abs(z))}),
+            "positive": "tumour",
+        }
+        found = samesign.check(sheet(*others, table | {"case": "tumour", "control": "normal"}))
+        counted += found.agreement.loc["C", "verdict"] not in ("no signal", "reversed")
+    assert counted <= 2
+
+
+def test_studies_that_fall_into_groups_are_said_to_and_all_agree():
+    changes = [CHANGE, CHANGE, *[np.roll(CHANGE, 100)] * 3]
+    found = samesign.concord(
+        sheet(*(study(name, seed, change=changes[seed]) for seed, name in enumerate("ABCDE")))
+    )
+    assert (found.agreement["verdict"] == "agrees").all()
+    (line,) = [line for line in found.details if "fall into 2 groups" in line]
+    assert "A and B (correlation 0." in line and "C, D and E (correlation 0." in line
+    alike = samesign.concord(sheet(*(study(name, seed) for seed, name in enumerate("ABCDE"))))
+    assert not any("fall into" in line for line in alike.details)
+
+
+def test_dropping_a_study_that_agrees_is_never_advised():
+    found = samesign.concord(with_third(change=np.where(np.arange(600) % 4, 0, CHANGE)))
+    assert (found.agreement["verdict"] == "agrees").all()
+    assert "--min-studies 2" in found.details[-1] and "--without" not in " ".join(found.details)

@@ -139,7 +139,8 @@ def test_count_files_become_a_matrix():
 def test_zscores_keep_their_origin(tmp_path, capsys):
     names = ("arrays", "rna_seq")
     (sheet,) = arguments_for([matrices(*names)])
-    whole = samesign.concord(sheet).genes
+    samesign.zscores(sheet, out="together")
+    whole = samesign.concord(z="together/zscores.tsv").genes
     for name, other in zip(names, names[::-1], strict=True):
         samesign.zscores(sheet, without=other, out=name)
     shutil.rmtree("inputs")
@@ -165,7 +166,7 @@ def test_a_job_gives_its_answer_first_and_calls_files_by_their_names():
     words = ["concord", "--gene-sets", sets["path"], "--also=ranks"]
     done = run([matrices("arrays", "paired")], *words, files=[sets])
     answer = done.stdout.splitlines()[0]
-    assert answer.startswith("At 5% FDR") and answer.endswith("in both studies.")
+    assert answer.startswith("At 5% FDR") and "in both studies." in answer
     assert "my_sets" in done.stderr and sets["path"] not in done.stderr
     assert Path("ranks.tsv").read_text().splitlines()[-1].startswith("DOWN")
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 
 import samesign
 from jobs.simulated import CHANGE, GENES, against_one_control, on_disk, sheet, study
@@ -61,16 +62,51 @@ def test_a_gene_absent_from_a_study_is_missing_and_not_zero(result):
         [[4, 4, 4], [4, 4, np.nan], [4, 4, 0], [9, np.nan, np.nan]], list("WXYZ"), list("ABC")
     )
     genes = samesign.concord(z=pd.concat([result.zscores, extra])).genes
-    assert genes.loc["W", "score_up"] > genes.loc["X", "score_up"] > genes.loc["Y", "score_up"]
-    assert genes.loc["X", "measured_in"] == 2 and "Z" not in genes.index
+    assert genes.loc[list("WXY"), "call"].tolist() == ["up", "up", "none"] and "Z" not in genes.index
+    assert genes.loc["X", ["measured_in", "replicated_in"]].tolist() == [2, 2]
 
 
-def test_studies_scored_apart_give_what_one_sheet_gives(tmp_path, result):
+def test_studies_scored_apart_keep_their_effects_and_say_that_they_lack_co_expression(tmp_path, result):
     for row in range(3):
         samesign.zscores(sheet().iloc[[row]], out=tmp_path / str(row))
     gathered = samesign.concord(z=[tmp_path / str(row) / "zscores.tsv" for row in range(3)])
-    for table in ("genes", "agreement", "effects"):
-        pd.testing.assert_frame_equal(gathered.tables[table], result.tables[table], check_exact=True)
+    pd.testing.assert_frame_equal(gathered.effects, result.effects, check_exact=True)
+    same = ["verdict", "p_signal"]
+    pd.testing.assert_frame_equal(gathered.agreement[same], result.agreement[same], check_exact=True)
+    assert len(called(gathered, "up") ^ called(result, "up")) <= 3
+    assert "differs from that of the study sheet" in gathered.answer and "differs" not in result.answer
+
+
+def test_the_answer_says_what_counts_as_a_change(result):
+    assert result.answer.endswith("a true change of over 0.1 SD.")
+    assert samesign.concord(z=result.zscores).answer.endswith(
+        "any true change, since the sample sizes are unknown."
+    )
+    table = pd.DataFrame({"logFC": result.zscores["C"] / 3, "pvalue": 2 * norm.sf(abs(result.zscores["C"]))})
+    published = {"study": "C", "data": table, "case": "tumour", "control": "normal", "positive": "tumour"}
+    mixed = samesign.concord(sheet(study("A", 0), study("B", 1), published))
+    assert mixed.answer.endswith("0.1 SD, or any true change in C, whose sample sizes are unknown.")
+    assert len(called(mixed, "up") ^ set(GENES[:50])) <= 4
+
+
+def test_a_change_under_a_tenth_of_a_standard_deviation_is_not_called_however_sure():
+    change = 0.7 * np.repeat([0.06, 0.25, 0.0], [100, 100, 400])
+    found = samesign.concord(
+        sheet(*(study(name, seed, change=change, n=4000) for seed, name in enumerate("AB")))
+    )
+    assert found.zscores.loc[GENES[:100]].mean(axis=None) > 2.5
+    assert called(found, "up") >= set(GENES[100:200]) and len(called(found, "up") & set(GENES[:100])) <= 5
+
+
+@pytest.mark.parametrize("change", [lambda data: data.iloc[:, ::-1], lambda data: data.iloc[::-1]])
+def test_the_order_of_a_matrix_changes_no_score(result, change):
+    rows = [row | {"data": change(row["data"])} for row in sheet().to_dict("records")]
+    scores = ["score_up", "score_down"]
+    np.testing.assert_allclose(
+        samesign.concord(sheet(*rows[::-1])).genes.loc[GENES, scores],
+        result.genes.loc[GENES, scores],
+        atol=1e-4,
+    )
 
 
 def test_an_edited_column_is_taken_as_it_stands_without_its_stored_effects(tmp_path, result):
@@ -164,10 +200,38 @@ def test_a_damaged_record_is_named(tmp_path, content, message):
         samesign.rerun(tmp_path)
 
 
-def test_a_bad_column_can_be_left_out_and_calls_on_fewer_studies_are_counted(result):
+@pytest.mark.parametrize("model", ["tiered", "general"])
+def test_a_bad_column_can_be_left_out_and_calls_on_fewer_studies_are_counted_apart(result, model):
     z = result.zscores.assign(D=1.0)
     z.loc[GENES[:10], "C"] = np.nan
-    assert any(line.startswith("For 10 of the genes") for line in samesign.concord(z=z, without="D").details)
+    found = samesign.concord(z=z, without="D", model=model)
+    whole = found.genes.query("call != 'none' and measured_in == 3")
+    assert f"FDR, {len(whole)} genes" in found.answer
+    assert "in all 3 studies, and 10 more in every study that measured them." in found.answer
+    assert found.calls.loc[3].tolist() == [*whole["call"].value_counts()[["up", "down"]], 10, 0]
+    assert (found.genes["replicated_in"] <= found.genes["measured_in"]).all()
+    assert "more in every study" not in found.at(min_studies=2).answer
+
+
+def test_a_study_that_does_not_count_is_not_taken_for_one_that_lacks_the_gene(result):
+    z = result.zscores.assign(D=np.random.default_rng(0).normal(size=600))
+    z.loc[GENES[:10], "C"] = np.nan
+    found = samesign.concord(z=z, min_studies=3)
+    assert found.agreement.loc["D", "verdict"] == "no signal"
+    assert called(found, "up") >= set(GENES[10:50]) and not called(found, "up") & set(GENES[:10])
+
+
+def test_calls_that_a_study_contradicts_are_counted(result):
+    z = result.zscores.copy()
+    z.loc[GENES[:7], "C"] = -1.0
+    found = samesign.concord(z=z, min_studies=2)
+    calls = found.genes.query("call != 'none'")
+    against = (np.sign(z.loc[calls.index]).nunique(axis=1) > 1).sum()
+    assert against >= 7
+    assert (
+        f"Calls with a study whose observed sign is the other one: {against} of {len(calls)}."
+        in found.details
+    )
 
 
 def test_check_does_not_call_studies_ready_that_are_not():
@@ -200,9 +264,9 @@ def test_an_input_edited_before_the_run_is_saved_is_not_vouched_for(tmp_path):
 def test_a_panel_does_not_vouch_for_the_genes_that_it_lacks():
     panel = study("C", 2)
     rows = sheet(study("A", 0), study("B", 1), panel | {"data": panel["data"].iloc[30:200]})
-    with pytest.raises(InputError, match="study C: It has only 170 of the 600 genes"):
-        samesign.concord(rows)
-    assert samesign.check(rows).problems["level"].iloc[0] == "error"
+    found = samesign.concord(rows)
+    assert found.calls.loc[3, ["up", "down"]].sum() == pytest.approx(60, abs=4)
+    assert found.calls.loc[3, "up_where_measured"] == pytest.approx(30, abs=3)
     called = samesign.concord(rows, min_measured="all").genes.query("call != 'none'").index
     assert set(called) >= {f"G{n}" for n in range(30, 90)} and len(called) <= 64
 

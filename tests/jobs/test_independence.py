@@ -14,7 +14,6 @@ from samesign.jobs.describe import evidence_files
 from samesign.jobs.gather import gather
 from samesign.jobs.independence import shared_noise_notes
 from samesign.options.concord import ConcordOptions
-from samesign.runs.companion import read_companion
 from samesign.studies.origin import Origin
 
 NO_CHANGE = np.zeros((3, 3000))
@@ -25,7 +24,7 @@ def scored(folder, **given):
     evidence = gather(ConcordOptions(**given))
     folder.mkdir()
     evidence.z.to_csv(folder / "zscores.tsv", sep="\t")
-    for name, write in evidence_files(evidence, excerpts=True).items():
+    for name, write in evidence_files(evidence, orders=True).items():
         write(folder / name)
     return folder / "zscores.tsv"
 
@@ -45,7 +44,7 @@ def with_copies(change):
     [
         lambda data: data,
         lambda data: 0.8 * data + np.arange(16) / 10,
-        lambda data: data.sub(data.mean(axis=1) - 8, axis=0),
+        lambda data: np.log2(2**data + 100),
         lambda data: 1.1 * data.sample(frac=0.8, random_state=0),
     ],
 )
@@ -54,11 +53,8 @@ def test_renormalised_samples_are_known_across_runs(tmp_path, change):
         samesign.concord(z=scored_apart(tmp_path, *with_copies(change)))
 
 
-def test_finished_results_hold_no_sample_values_and_still_know_exact_copies(tmp_path):
+def test_finished_results_still_know_exact_copies(tmp_path):
     first, second = with_copies(lambda data: data)
-    for job, has_values in (samesign.zscores, True), (samesign.concord, False), (samesign.combine, False):
-        job(pd.DataFrame([first, study("C", 2)])).files["zscores.origin.npz"](tmp_path / "origin.npz")
-        assert (read_companion(tmp_path / "origin.npz")["A"].excerpt is not None) == has_values
     samesign.concord(pd.DataFrame([first, study("C", 2)]), out=tmp_path / "run")
     with pytest.raises(InputError, match="share 3 samples"):
         samesign.concord(z=[tmp_path / "run/zscores.tsv", *scored_apart(tmp_path, second)])
@@ -80,15 +76,15 @@ def test_a_study_and_its_own_published_table_are_known_across_runs(tmp_path):
         }
     )
     published = {"study": "paper", "data": table, "case": "tumour", "control": "normal", "positive": "tumour"}
-    with pytest.raises(InputError, match="paper: Its effects are too like those of A"):
+    with pytest.raises(InputError, match="A and paper are too alike"):
         samesign.concord(z=scored_apart(tmp_path, row, published))
 
 
-def test_public_counts_are_known_in_a_smaller_panel_of_their_logs(shared, tmp_path):
+def test_public_counts_are_known_in_the_logs_of_their_expressed_genes(shared, tmp_path):
     stem = shared / "data/crc_rnaseq/GSE104836"
     counts = pd.read_csv(f"{stem}.expr.tsv.gz", sep="\t", index_col=0)
     samples = pd.read_csv(f"{stem}.samples.tsv", sep="\t", index_col=0).loc[counts.columns, "group"]
-    logs = np.log2(1 + 1e6 * counts / counts.sum())[counts.mean(axis=1) > 10].sample(3500, random_state=0)
+    logs = np.log2(1 + 1e6 * counts / counts.sum())[counts.mean(axis=1) > 10]
 
     def row(name, data, columns, scale):
         names = [f"{name}{at}" for at in columns]

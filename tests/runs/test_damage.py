@@ -79,7 +79,8 @@ def test_a_damaged_companion_is_refused_or_changes_nothing(run):
             assert error.notes[0].file == str(path)
             refused += 1
         else:
-            assert found.origins == intact.origins and found.relabelled.keys() == intact.relabelled.keys()
+            assert found.origins == intact.origins
+            assert [each.own_signal for each in found.studies] == [each.own_signal for each in intact.studies]
             pd.testing.assert_frame_equal(found.effects_table(), intact.effects_table())
     assert refused > 30
 

@@ -14,6 +14,7 @@ import samesign
 from jobs.simulated import GENES, sheet, study
 from samesign import Note
 from samesign.concordance.evidence import MEASURES, Evidence
+from samesign.differential.rotations import OwnSignal
 from samesign.differential.scores import StudyScores
 from samesign.options.concord import ConcordOptions
 from samesign.runs.companion import read_companion, write_companion
@@ -92,15 +93,17 @@ def test_options_and_words(text, names, fdr, seed):
 @given(NAMES, NAMES, st.data())
 def test_the_companion(genes, names, data):
     values = data.draw(arrays(np.float64, (len(MEASURES), len(genes)), elements=st.floats(allow_nan=False)))
-    relabelled = data.draw(arrays(np.int8, (3, len(genes))))
+    own_signal = OwnSignal(*data.draw(st.tuples(st.floats(0, 1), st.floats(0, 1))))
     origin = Origin(names[0], tuple(names), tuple(Sample(name, name, "") for name in names))
-    scores = StudyScores(origin, pd.Index(genes), **dict(zip(MEASURES, values, strict=True)))
+    scores = StudyScores(
+        origin, pd.Index(genes), **dict(zip(MEASURES, values, strict=True)), own_signal=own_signal
+    )
     with tempfile.TemporaryDirectory() as folder:
-        write_companion(Evidence((scores,), relabelled={names[0]: relabelled}), Path(folder, "a.npz"))
+        write_companion(Evidence((scores,)), Path(folder, "a.npz"))
         stored = read_companion(Path(folder, "a.npz"))[names[0]]
     assert stored.scores.origin == origin and stored.scores.genes.tolist() == genes
     np.testing.assert_array_equal([getattr(stored.scores, name) for name in MEASURES], values)
-    np.testing.assert_array_equal(stored.relabelled, relabelled)
+    assert stored.scores.own_signal == own_signal
 
 
 class AnnData:

@@ -57,7 +57,7 @@ class Maxmean:
 def prepare_maxmean(study: Study, genes: pd.Index, membership: sparse.csr_array) -> Maxmean:
     """`membership` is sets x `genes`. Members that the study lacks, or cannot test, are left out."""
     design, expression = make_design(study), normalised(study)
-    residuals, squares = expression.map(partial(null_residuals, design, False), len(design.basis))
+    residuals, squares = expression.map(partial(null_residuals, design), len(design.basis))
     fit = expression.fit(design)
     usable = np.flatnonzero((fit.df > 0) & ((fit.rss > 0) | (np.abs(fit.effect) > 0)) & ~np.isnan(fit.effect))
     places = genes.get_indexer(study.genes[expression.genes[usable]])

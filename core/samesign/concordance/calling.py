@@ -1,5 +1,7 @@
 """Scores to false discovery rates and calls. Directions run along the first axis: UP, then DOWN."""
 
+from itertools import product
+
 import numpy as np
 
 from samesign.concordance.fit import DOWN, UP
@@ -18,19 +20,28 @@ def list_fdr(score: Floats) -> Floats:
     return fdr.clip(0, 1)
 
 
-def fdr_by_direction(scores: Floats) -> Floats:
-    return np.stack([list_fdr(scores[UP]), list_fdr(scores[DOWN])])
+def fdr_by_direction(scores: Floats, apart: Bools | None = None) -> Floats:
+    """The genes marked `apart` make lists of their own, so that the FDR holds for them and for the rest."""
+    fdr = np.empty_like(scores)
+    for side, genes in product((UP, DOWN), _lists(scores.shape[1], apart)):
+        fdr[side, genes] = list_fdr(scores[side, genes])
+    return fdr
 
 
-def called(scores: Floats, fdr: float, allowed: Bools | None = None) -> Bools:
-    """Which genes are called in each direction.
+def called(scores: Floats, fdr: float, allowed: Bools | None = None, apart: Bools | None = None) -> Bools:
+    """Which genes are called in each direction. Those marked `apart` make lists of their own.
 
     Keeping only the `allowed` ones may drop a list's surest genes, so what is left must be within `fdr` too.
     """
     calls = scores >= LEAST_SCORE
-    for side in (UP, DOWN):
-        calls[side, calls[side]] = list_fdr(scores[side, calls[side]]) <= fdr
-    return calls if allowed is None else called(np.where(calls & allowed, scores, 0.0), fdr)
+    for side, genes in product((UP, DOWN), _lists(scores.shape[1], apart)):
+        likely = calls[side] & genes
+        calls[side, likely] = list_fdr(scores[side, likely]) <= fdr
+    return calls if allowed is None else called(np.where(calls & allowed, scores, 0.0), fdr, apart=apart)
+
+
+def _lists(genes: int, apart: Bools | None) -> list[Bools]:
+    return [np.ones(genes, bool)] if apart is None else [~apart, apart]
 
 
 def call_names(calls: Bools) -> np.ndarray:

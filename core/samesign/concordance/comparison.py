@@ -7,7 +7,7 @@ import pandas as pd
 
 from samesign.concordance.calling import called
 from samesign.concordance.fit import Fit
-from samesign.runtime.arrays import Floats
+from samesign.runtime.arrays import Bools, Floats
 
 
 def pearson(x: Floats, y: Floats) -> float:
@@ -23,13 +23,13 @@ def ranks(x: Floats) -> Floats:
 
 
 def model_table(
-    fits: Sequence[Fit], set_scores: Mapping[str, Floats], min_studies: int, fdr: float
+    fits: Sequence[Fit], set_scores: Mapping[str, Floats], min_studies: int, fdr: float, apart: Bools
 ) -> pd.DataFrame:
     """Each model's fit and calls, and the Spearman correlations of its scores with the first model's."""
     rows = []
     for fit in fits:
         scores = fit.scores[:, min_studies - 1]
-        up, down = called(scores, fdr).sum(axis=1)
+        up, down = called(scores, fdr, apart=apart).sum(axis=1)
         row = {
             "log_likelihood": fit.log_likelihood,
             "parameters": fit.parameter_count,

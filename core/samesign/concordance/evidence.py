@@ -1,7 +1,6 @@
 """Every study's scores, lined up by gene: what concordance and the classical methods start from."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
@@ -21,7 +20,6 @@ MEASURES = tuple(each.name for each in fields(StudyScores) if each.type == Float
 class Evidence:
     studies: tuple[StudyScores, ...]  # given z-scores alone, their other measures are NaN
     shared_controls: tuple[SharedControl, ...] = ()
-    relabelled: Mapping[str, np.ndarray] = field(default_factory=dict)  # see diagnostics.relabelled
     collection: Collection | None = None  # the samples, when the run started from a sheet
     notes: tuple[Note, ...] = ()
     files: tuple[Path, ...] = ()

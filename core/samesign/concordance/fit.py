@@ -6,6 +6,7 @@ from typing import Any
 from samesign.runtime.arrays import Floats
 
 UP, DOWN = 0, 1
+LEAST_CHANGE = 0.1  # in standard deviations within groups: a gene replicates only where it changes by more
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -13,7 +14,9 @@ class Fit:
     """Scores for every number of studies, so that changing that number or the FDR needs no refit."""
 
     model: str
-    scores: Floats  # [UP or DOWN, R - 1, gene]: the probability that the gene moves so in at least R studies
+    # [UP or DOWN, R - 1, gene]: the probability that the gene moves so in at least R of the studies that
+    # measured it, or in all of those if they are fewer
+    scores: Floats
     log_likelihood: float
     parameter_count: int
     passes: int  # over the genes, all starts together

@@ -18,18 +18,40 @@ class GeneScores:
     z: pd.DataFrame  # scored genes x studies
     scores: Floats  # [UP or DOWN, R - 1, gene]
     effects: pd.DataFrame  # the pooled effect, its interval, and each study's
+    infers_unmeasured: bool = False  # as the scores of a run folder of format 1 do
+
+    def partly_measured(self, min_studies: int) -> Bools:
+        """The genes that fewer studies measured. They are judged on those, and counted apart."""
+        return (self._measured_in < min_studies) & (not self.infers_unmeasured)
 
     def calls(self, fdr: float, min_effect: float = 0.0) -> Bools:
         """[UP or DOWN, R - 1, gene]."""
         effect = self.effects["effect"].to_numpy()
         allowed = np.stack([effect, -effect]) >= min_effect if min_effect else None
-        return np.stack([called(self.scores[:, r], fdr, allowed) for r in range(self.z.shape[1])], axis=1)
+        each = (
+            called(self.scores[:, r], fdr, allowed, self.partly_measured(r + 1))
+            for r in range(self.z.shape[1])
+        )
+        return np.stack(list(each), axis=1)
 
     def counts(self, fdr: float, min_effect: float = 0.0) -> pd.DataFrame:
         """The genes called for every number of studies, the strictest first."""
-        up, down = self.calls(fdr, min_effect).sum(axis=2)
-        required = pd.RangeIndex(1, len(up) + 1, name="min_studies")
-        return pd.DataFrame({"up": up, "down": down}, required).iloc[::-1]
+        calls, required = (
+            self.calls(fdr, min_effect),
+            pd.RangeIndex(1, self.z.shape[1] + 1, name="min_studies"),
+        )
+        apart = np.array([self.partly_measured(r) for r in required])
+        (up, down), (more_up, more_down) = ((calls & genes).sum(axis=2) for genes in (~apart, apart))
+        columns = {"up": up, "down": down, "up_where_measured": more_up, "down_where_measured": more_down}
+        return pd.DataFrame(columns, required).iloc[::-1]
+
+    def called_without(self, without_each: Floats, fdr: float) -> list[int]:
+        """For each study, how many of the genes that every study measured are called in all the others.
+
+        `without_each` is [study, UP or DOWN, gene].
+        """
+        whole = self._measured_in == self.z.shape[1]
+        return [int(called(scores[:, whole], fdr).sum()) for scores in without_each]
 
     def table(self, fdr: float, min_studies: int, min_effect: float = 0.0) -> pd.DataFrame:
         """One row a gene, best first."""
@@ -45,9 +67,16 @@ class GeneScores:
         fixed, order = self._by_required[min_studies]
         required = np.arange(1, self.z.shape[1] + 1, dtype=np.uint8)[:, None]
         replicated = (every_call.any(axis=0) * required).max(axis=0).astype(np.int64)
+        if not self.infers_unmeasured:
+            replicated = np.minimum(replicated, self._measured_in)
         columns = {"call": call_names(calls), **fixed, "replicated_in": replicated}
         parts = [pd.DataFrame(columns, self.z.index), self.effects, self.z.add_prefix("z_in_")]
-        return pd.concat(parts, axis=1), order[np.argsort(~(calls[UP] | calls[DOWN])[order], kind="stable")]
+        place = np.where(calls[UP] | calls[DOWN], self.partly_measured(min_studies), 2).astype(np.int8)
+        return pd.concat(parts, axis=1), order[np.argsort(place[order], kind="stable")]
+
+    @cached_property
+    def _measured_in(self) -> Ints:
+        return self.z.count(axis=1).to_numpy()
 
     @cached_property
     def _by_required(self) -> dict[int, tuple[dict[str, np.ndarray], Ints]]:
@@ -57,14 +86,14 @@ class GeneScores:
     def _at_any_fdr(self, min_studies: int) -> tuple[dict[str, np.ndarray], Ints]:
         """The columns that no FDR changes, and the genes from the highest score to the lowest."""
         scores = self.scores[:, min_studies - 1]
-        z, fdrs = self.z.to_numpy(), fdr_by_direction(scores)
+        z, fdrs = self.z.to_numpy(), fdr_by_direction(scores, self.partly_measured(min_studies))
         rising = np.where(scores[UP] == scores[DOWN], self._leaning >= 0, scores[UP] > scores[DOWN])
         columns = {
             "score_up": scores[UP],
             "score_down": scores[DOWN],
             "fdr_up": fdrs[UP],
             "fdr_down": fdrs[DOWN],
-            "measured_in": (~np.isnan(z)).sum(axis=1),
+            "measured_in": self._measured_in,
             "same_sign_in": np.where(rising[:, None], z > 0, z < 0).sum(axis=1),
         }
         strength = np.abs(np.nansum(z, axis=1))

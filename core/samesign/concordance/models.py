@@ -1,8 +1,12 @@
 """Every concordance model behind one function."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from samesign.concordance.fit import Fit
+from samesign.differential.residuals import Residuals
 from samesign.runtime.arrays import Floats
 from samesign.runtime.notes import InputError, Note
 from samesign.studies.origin import SharedControl
@@ -12,6 +16,8 @@ def fit_model(
     z: Floats,
     model: str = "tiered",
     *,
+    residuals: Sequence[Residuals | None] = (),
+    floors: Floats | None = None,
     seed: int = 0,
     shared_controls: Sequence[SharedControl] = (),
     warm: Fit | None = None,
@@ -20,13 +26,20 @@ def fit_model(
 ) -> Fit:
     """Fit genes x studies z-scores, NaN where not measured.
 
-    `warm` resumes from a fit of similar data, and `rough` lets one of Lai's models stop early.
+    `warm` resumes from a fit of similar data, and `rough` lets one of Lai's models stop early. Only the
+    default model uses `residuals` and `floors`.
     """
     if model == "tiered":
         from samesign.concordance.tiered import model as tiered
 
         return tiered.fit(
-            z, seed=seed, shared_controls=shared_controls, warm=warm, estimate_null_width=estimate_null_width
+            z,
+            residuals=residuals,
+            floors=floors,
+            seed=seed,
+            shared_controls=shared_controls,
+            warm=warm,
+            estimate_null_width=estimate_null_width,
         )
     if shared_controls:
         cause = (
@@ -35,4 +48,8 @@ def fit_model(
         raise InputError(Note(cause, "Use the default model, which allows for that.", field="model"))
     from samesign.concordance.lai import model as lai
 
-    return lai.fit(z, model, warm=warm, rough=rough)
+    # Lai's models count a study that lacks the gene by its likely state. Asking for as many more studies as
+    # lack it leaves a claim about those that measured it.
+    fit, studies = lai.fit(z, model, warm=warm, rough=rough), z.shape[1]
+    needed = np.minimum(np.arange(studies)[:, None] + np.isnan(z).sum(axis=1), studies - 1)
+    return replace(fit, scores=np.take_along_axis(fit.scores, needed[None], axis=1))

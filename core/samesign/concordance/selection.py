@@ -9,7 +9,6 @@ from samesign.runtime.notes import InputError, Note, counted, listed
 from samesign.studies.origin import SharedControl
 
 FEWEST_GENES = 100
-LARGEST_PANEL = 1000
 TWIN_NOISE = 0.3  # independent studies have about 1
 
 
@@ -57,27 +56,6 @@ def scored_genes(z: pd.DataFrame, min_measured: int | str) -> tuple[pd.DataFrame
     return kept, notes
 
 
-def panel_notes(scored: pd.DataFrame) -> list[Note]:
-    """Errors for studies from whose few genes a model would have to infer all the rest.
-
-    A panel's genes were chosen, so how they agree with the other studies says nothing of other genes.
-    """
-    measured = scored.count()
-    remedy = (
-        "Leave it out with --without, or score only the genes that every study has with --min-measured all. "
-        "`samesign combine` pools each gene over the studies that have it."
-    )
-    return [
-        Note(
-            f"It has only {number:,} of the {len(scored):,} genes to score, too few to stand for the rest.",
-            remedy,
-            study=study,
-            field="min_measured",
-        )
-        for study, number in measured[measured < min(LARGEST_PANEL, len(scored) / 3)].items()
-    ]
-
-
 def correlations(z: np.ndarray) -> np.ndarray:
     """Pearson correlations of the columns, each pair over the rows that both have; 0 where undefined."""
     seen, filled = (~np.isnan(z)).astype(float), np.nan_to_num(z)
@@ -86,6 +64,12 @@ def correlations(z: np.ndarray) -> np.ndarray:
         spread = (filled**2).T @ seen - sums**2 / shared
         r = (filled.T @ filled - sums * sums.T / shared) / np.sqrt(spread * spread.T)
     return np.where(np.isfinite(r) & (shared >= 10), r.clip(-1, 1), 0.0)
+
+
+def second_moments(z: np.ndarray) -> np.ndarray:
+    """The mean product of each two columns, over the rows that both have."""
+    seen, filled = (~np.isnan(z)).astype(float), np.nan_to_num(z)
+    return filled.T @ filled / np.maximum(seen.T @ seen, 1)
 
 
 def twin_notes(z: pd.DataFrame, shared_controls: Sequence[SharedControl] = ()) -> list[Note]:

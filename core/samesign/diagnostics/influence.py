@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
+import pandas as pd
 
-from samesign.concordance.fit import Fit
+from samesign.concordance.coexpression.axes import draws_wanted
+from samesign.concordance.fit import LEAST_CHANGE, Fit
 from samesign.concordance.models import fit_model
+from samesign.differential.residuals import Residuals
+from samesign.differential.scores import StudyScores
 from samesign.runtime.arrays import Bools, Floats
 from samesign.runtime.parallel import map_items
 from samesign.studies.origin import SharedControl
@@ -22,16 +27,34 @@ class Fitting:
     seed: int = 0
     shared_controls: Sequence[SharedControl] = ()
     estimate_null_width: bool = False
+    residuals: Sequence[Residuals | None] = ()  # each study's, on the genes to be fitted
+    floors: Floats | None = None  # each study's z-score for the least change that counts
+
+    def informed_by(self, studies: Sequence[StudyScores], genes: pd.Index) -> "Fitting":
+        """Add what is known of the samples behind these studies' z-scores, if the model can use it."""
+        if self.model != "tiered":
+            return self
+        most = draws_wanted(sum(study.residuals is not None for study in studies))
+        return replace(
+            self,
+            residuals=tuple(study.residuals_on(genes, most) for study in studies),
+            floors=LEAST_CHANGE * np.array([study.z_for_one_sd for study in studies]),
+        )
 
     def among(self, z: Floats, counted: Bools, warm: Fit | None = None, *, rough: bool = False) -> Fit:
         """Fit only the `counted` studies. No gene can then move in more studies than those."""
         scores = np.zeros((2, z.shape[1], len(z)))
-        rows = (~np.isnan(z[:, counted])).sum(axis=1) >= 2
+        measured = (~np.isnan(z[:, counted])).sum(axis=1)
+        rows = measured >= 2
         if not rows.any():
             return Fit(self.model, scores, np.nan, 0, 0, True, {})
         fit = fit_model(
             np.ascontiguousarray(z[rows][:, counted]),
             self.model,
+            residuals=[
+                each and each.take(np.flatnonzero(rows)) for each in compress(self.residuals, counted)
+            ],
+            floors=None if self.floors is None else self.floors[counted],
             seed=self.seed,
             shared_controls=_among(self.shared_controls, counted),
             warm=warm,
@@ -39,7 +62,13 @@ class Fitting:
             estimate_null_width=self.estimate_null_width,
         )
         scores[:, : counted.sum(), rows] = fit.scores
-        return replace(fit, scores=scores)
+        # A study that measured the gene, but does not count, cannot be passed over as if it lacked it.
+        scores[:, (np.arange(z.shape[1])[:, None] >= measured) & (measured < (~np.isnan(z)).sum(axis=1))] = 0
+        without_each = None
+        if fit.without_each is not None and counted.all():
+            without_each = np.zeros((z.shape[1], 2, len(z)))
+            without_each[:, :, rows] = fit.without_each
+        return replace(fit, scores=scores, without_each=without_each)
 
 
 def scores_without_each(fitting: Fitting, z: Floats, counted: Bools, fit: Fit) -> Floats:
@@ -47,7 +76,7 @@ def scores_without_each(fitting: Fitting, z: Floats, counted: Bools, fit: Fit) -
 
     They come from the fit itself if the model gives them, and otherwise from a refit without each study.
     """
-    if counted.all() and fit.without_each is not None:
+    if fit.without_each is not None:
         return fit.without_each
     studies = z.shape[1]
     scores = np.zeros((studies, 2, len(z)))

@@ -12,6 +12,7 @@ from samesign.concordance.evidence import Evidence
 from samesign.concordance.fit import Fit
 from samesign.diagnostics.influence import Fitting
 from samesign.differential.score import score_study
+from samesign.genesets.by_study import p_in_each, sets_by_study
 from samesign.genesets.scoring import score_sets
 from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.runtime.notes import InputError, Note, raise_errors
@@ -44,11 +45,16 @@ class Analysis:
     sets: GeneSets | None
     min_set_size: int
 
-    def outcomes(self, fit: Fit) -> dict[str, Outcome]:
+    def outcomes(self, fit: Fit, evidence: Evidence, z: pd.DataFrame) -> dict[str, Outcome]:
+        """Of a fit to `z`, which is taken from this evidence."""
         scores = fit.scores[:, self.min_studies - 1]
-        found = {"genes": Outcome(scores, called(scores, self.fdr))}
+        apart = z.count(axis=1).to_numpy() < self.min_studies
+        found = {"genes": Outcome(scores, called(scores, self.fdr, apart=apart))}
         if self.sets is not None:
-            scored = score_sets(scores, self.sets, self.min_set_size)
+            by_study = sets_by_study(evidence, z, self.counted, self.sets)
+            scored = score_sets(
+                scores, self.sets, self.min_set_size, p_in_each(by_study, self.counted, self.min_studies)
+            )
             found["sets"] = Outcome(scored.score, scored.calls(self.fdr))
         return found
 
@@ -69,7 +75,7 @@ class Stability:
 class _Shared:
     analysis: Analysis
     size: int | None
-    studies: dict[int, tuple[Study, Ints]]  # column -> its study, and where each scored gene is in it
+    studies: dict[int, Study]  # by column
     fit: Fit
     full: dict[str, Outcome]
     full_ranks: dict[str, list[Floats]]
@@ -82,15 +88,17 @@ def resample(analysis: Analysis, *, size: int | None, replicates: int, seed: int
     """
     collection = analysis.evidence.collection
     studies = {
-        column: (study, study.genes.get_indexer(analysis.z.index))
+        column: study
         for column, study in enumerate(collection.studies if collection else ())
         if isinstance(study, Study) and analysis.counted[column]
     }
     if not studies:
         raise InputError(Note("No study has samples to resample.", "Give expression matrices.", field="data"))
-    raise_errors(note for study, _ in studies.values() for note in _too_small(study, size))
-    fit = analysis.fitting.among(analysis.z.to_numpy(), analysis.counted)
-    full = analysis.outcomes(fit)
+    raise_errors(note for study in studies.values() for note in _too_small(study, size))
+    fit = analysis.fitting.informed_by(analysis.evidence.studies, analysis.z.index).among(
+        analysis.z.to_numpy(), analysis.counted
+    )
+    full = analysis.outcomes(fit, analysis.evidence, analysis.z)
     full_ranks = {kind: [ranks(side) for side in each.scores] for kind, each in full.items()}
     shared = _Shared(analysis, size, studies, fit, full, full_ranks)
     done = map_items(_replicate, shared, spawn_seeds(seed, replicates), stage="Resampling", portable=True)
@@ -129,20 +137,22 @@ def kept_samples(study: Study, size: int | None, seed: int) -> Ints:
 
 def _replicate(shared: _Shared, seed: int) -> tuple[dict[str, Bools], list[tuple[object, ...]]]:
     analysis = shared.analysis
-    z = analysis.z.to_numpy(copy=True)
-    seeds = spawn_seeds(seed, z.shape[1])
+    studies = list(analysis.evidence.studies)
+    seeds = spawn_seeds(seed, len(studies))
     blocks = analysis.evidence.shared_controls
     for block in blocks:
         for column in block.studies:
             seeds[column] = seeds[block.studies[0]]
-    for column, (study, places) in shared.studies.items():
-        scores = score_study(study.take(kept_samples(study, shared.size, seeds[column])), analysis.test)
-        z[:, column] = np.append(scores.z, np.nan)[places]
-    fitting = analysis.fitting
+    for column, study in shared.studies.items():
+        kept = study.take(kept_samples(study, shared.size, seeds[column]))
+        studies[column] = score_study(kept, analysis.test, residuals=True)
+    evidence = Evidence(tuple(studies), blocks)
+    z = evidence.z.reindex(analysis.z.index)
+    fitting = analysis.fitting.informed_by(studies, z.index)
     if shared.size:  # groups of one size share half of their variance
         halved = [block._replace(loadings=(0.5**0.5,) * len(block.studies)) for block in blocks]
         fitting = replace(fitting, shared_controls=halved)
-    outcomes = analysis.outcomes(fitting.among(z, analysis.counted, warm=shared.fit))
+    outcomes = analysis.outcomes(fitting.among(z.to_numpy(), analysis.counted, warm=shared.fit), evidence, z)
     rows: list[tuple[object, ...]] = []
     for kind, (scores_now, calls) in outcomes.items():
         for side, word in enumerate(SIDES):

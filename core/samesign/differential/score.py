@@ -14,6 +14,7 @@ from samesign.differential.ordered import group_contrasts, ordered_z
 from samesign.differential.prior import moderate
 from samesign.differential.ranks import rank_z
 from samesign.differential.reported import score_reported
+from samesign.differential.residuals import summarise_residuals
 from samesign.differential.scores import StudyScores
 from samesign.differential.tails import two_sided_p, z_from_t
 from samesign.differential.untested import record_untested
@@ -49,14 +50,16 @@ class _Outcome(NamedTuple):
     z: Floats
 
 
-def score_study(study: Study | ReportedStudy, test: str = "moderated") -> StudyScores:
-    """Test every gene for a difference between the groups, or along them if there are more than two."""
+def score_study(
+    study: Study | ReportedStudy, test: str = "moderated", *, residuals: bool = False
+) -> StudyScores:
+    """Test every gene for a difference between the groups, or along them if there are more than two.
+
+    `residuals` adds what the samples say about the study's noise.
+    """
     if isinstance(study, ReportedStudy):
         return score_reported(study)
-    return score_model(study, fit_model(study, test))
-
-
-def score_model(study: Study, model: Model) -> StudyScores:
+    model = fit_model(study, test)
     outcome = _OUTCOMES[model.test](model)
     untested = np.isnan(outcome.z)
     effect, se, statistic, df, z, g, g_se = (
@@ -64,7 +67,9 @@ def score_model(study: Study, model: Model) -> StudyScores:
         for column in (model.fit.effect, *outcome, *_hedges_g(model, outcome.se))
     )
     origin, notes = record_untested(origin_of(study, _in_words(model)), _reasons(model, untested))
-    return StudyScores(origin, study.genes, effect, se, statistic, df, two_sided_p(z), z, g, g_se, notes)
+    noise = summarise_residuals(model.expression, model.design, model.fit) if residuals else None
+    measures = effect, se, statistic, df, two_sided_p(z), z, g, g_se
+    return StudyScores(origin, study.genes, *measures, notes, noise)
 
 
 def fit_model(study: Study, test: str) -> Model:

@@ -27,6 +27,16 @@ def z_from_t(t: Floats, df: Floats | float) -> Floats:
     return np.copysign(z, t)
 
 
+def quick_z_from_t(t: Floats, df: Floats) -> Floats:
+    """The first term of Hill's (1970) series: within 1% of `z_from_t` from five degrees of freedom on."""
+    return np.copysign(np.sqrt((df - 0.5) * np.log1p(t * t / df)), t)
+
+
+def quick_t_from_z(z: Floats, df: Floats | float) -> Floats:
+    """The inverse of `quick_z_from_t`."""
+    return np.copysign(np.sqrt(df * np.expm1(np.minimum(z * z / (df - 0.5), 500))), z)
+
+
 def _by_expansion(t: Floats, df: Floats) -> Floats:
     """Hill's (1970) series, some twenty times quicker than the incomplete beta function."""
     a = np.maximum(df - 0.5, 0.5)

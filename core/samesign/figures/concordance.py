@@ -106,7 +106,10 @@ def fdr_curves(fdr_by_model: Mapping[str, Floats], threshold: float, things: str
         "A lower curve finds more at the same rate."
     )
     if things == "sets":
-        caption += " Half of all random sets can pass this alone, so a call also needs the competitive test."
+        caption += (
+            " Half of all random sets can pass this alone, so a call also needs the competitive test, and "
+            "the set must move in each study."
+        )
     name = "fdr_curves" if things == "genes" else "set_fdr_curves"
     return Figure(name, f"False discovery rate of the best {things}", caption, panels, 2, (3.7, 2.9))
 

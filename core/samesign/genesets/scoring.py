@@ -15,6 +15,7 @@ from samesign.runtime.notes import InputError, Note
 from samesign.studies.gene_sets import GeneSets
 
 MOST_LEADING = 20
+MEASURES = ("score", "fdr", "p", "q", "p_in_each")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +26,19 @@ class SetScores:
     fdr: Floats  # of the list by CES
     p: Floats  # competitive
     q: Floats  # its Benjamini-Hochberg value
+    p_in_each: Floats  # against its moving so in fewer studies than are required
 
     def calls(self, fdr: float) -> Bools:
-        """CES alone is no FDR, since half of all random sets pass their expected count. So both must hold."""
-        return (self.fdr <= fdr) & (self.score >= LEAST_SCORE) & (self.q <= fdr)
+        """A set must stand out from other genes, and also move that way in each study required.
+
+        CES alone is no FDR, since half of all random sets pass their expected count. The last test is
+        adjusted over the sets that pass the others, so that sets of no interest do not hide the rest.
+        """
+        enriched = (self.fdr <= fdr) & (self.score >= LEAST_SCORE) & (self.q <= fdr)
+        return np.array([benjamini_hochberg(p) <= fdr for p in np.where(enriched, self.p_in_each, np.nan)])
 
 
-def score_sets(scores: Floats, sets: GeneSets, min_size: int) -> SetScores:
+def score_sets(scores: Floats, sets: GeneSets, min_size: int, p_in_each: Floats) -> SetScores:
     """`scores` is [UP or DOWN, gene]. A set's expected share of concordant members is their mean."""
     large = np.diff(sets.offsets) >= min_size
     if not large.any():
@@ -49,16 +56,18 @@ def score_sets(scores: Floats, sets: GeneSets, min_size: int) -> SetScores:
         p[side, large] = competitive_p(score, sets.offsets, sets.members)[large]
         q[side] = benjamini_hochberg(p[side])
     fdr[:, large] = fdr_by_direction(ces[:, large])
-    return SetScores(*result)
+    return SetScores(ces, fdr, p, q, np.where(large, p_in_each, np.nan))
 
 
-def set_table(scored: SetScores, sets: GeneSets, scores: Floats, z: pd.DataFrame, fdr: float) -> pd.DataFrame:
-    """One row a set, best first."""
+def set_table(
+    scored: SetScores, sets: GeneSets, scores: Floats, z: pd.DataFrame, by_study: pd.DataFrame, fdr: float
+) -> pd.DataFrame:
+    """One row a set, best first. `z` is genes x studies, and `by_study` is from `sets_by_study`."""
     calls = scored.calls(fdr)
     table = pd.DataFrame(
         {"size": np.diff(sets.offsets), "call": call_names(calls)}, pd.Index(sets.names, name="set")
     )
-    for name in ("score", "fdr", "p", "q"):
+    for name in MEASURES:
         table[f"{name}_up"], table[f"{name}_down"] = getattr(scored, name)
     table["listed"] = sets.listed
     for name, sign in (("positive_in_all", z > 0), ("negative_in_all", z < 0)):
@@ -69,7 +78,16 @@ def set_table(scored: SetScores, sets: GeneSets, scores: Floats, z: pd.DataFrame
         members = leading_members(scores[side], sets.offsets, sets.members, rows, MOST_LEADING)
         leading[rows] = [", ".join(genes[places].tolist()) for places in members]
     table["leading_genes"] = leading
+    table[by_study.columns] = by_study.to_numpy()
     excess = np.array([set_sums(s - s.mean(), sets.offsets, sets.members) for s in scores]).max(axis=0)
     return table.iloc[
         np.lexsort((-excess / np.sqrt(table["size"] + 1), scored.p.min(axis=0), ~calls.any(axis=0)))
     ]
+
+
+def stored_set_scores(table: pd.DataFrame) -> SetScores:
+    """The scores in a table of sets. One of format 1 has no test in each study, and its calls stand."""
+    table = table.reindex(
+        columns=[f"{name}_{side}" for name in MEASURES for side in ("up", "down")], fill_value=0.0
+    )
+    return SetScores(*table.to_numpy(np.float64).T.reshape(len(MEASURES), 2, -1))

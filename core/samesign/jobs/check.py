@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from samesign.concordance.selection import panel_notes, scored_genes
+from samesign.concordance.selection import scored_genes
 from samesign.diagnostics.agreement import SET_ASIDE, judge
 from samesign.diagnostics.samples import sample_map
 from samesign.figures.agreement import agreement_figure
@@ -13,7 +13,7 @@ from samesign.figures.studies import gene_overlap, p_value_histograms, sample_ma
 from samesign.jobs.describe import contrast_lines, study_summary, testing_methods
 from samesign.jobs.gather import gather_with_errors
 from samesign.jobs.job import job
-from samesign.jobs.verdicts import verdict_notes
+from samesign.jobs.verdicts import group_lines, verdict_notes
 from samesign.options.concord import CheckOptions
 from samesign.runs.result import Result
 from samesign.runtime.notes import InputError, by_severity, counted, listed
@@ -25,9 +25,10 @@ PROBLEM_COLUMNS = ["level", "study", "field", "file", "place", "cause", "remedy"
 @job(CheckOptions)
 def check(options: CheckOptions) -> Result:
     """Errors are returned as notes, beside all that could be learnt from the studies that have none."""
-    evidence = gather_with_errors(options, shuffles=True)
+    evidence = gather_with_errors(options, residuals=True)
     notes = list(evidence.notes)
     tables = {"study_summary": study_summary(evidence)}
+    details = contrast_lines(evidence.origins)
     maps = map_items(sample_map, None, evidence.with_samples, stage="Mapping the samples")
     figures: list[Figure] = [sample_maps(maps)] if maps else []
     figures.append(p_value_histograms(evidence))
@@ -41,14 +42,15 @@ def check(options: CheckOptions) -> Result:
             agreement = judge(evidence, scored)
             tables["agreement"] = agreement.table
             figures.append(agreement_figure(agreement))
-            notes += panel_notes(scored) + verdict_notes(agreement, evidence)
+            details += group_lines(agreement)
+            notes += verdict_notes(agreement, evidence)
     ordered = by_severity(notes)
     tables["problems"] = pd.DataFrame(map(asdict, ordered), columns=PROBLEM_COLUMNS)
     errors, warnings = (sum(note.level == level for note in ordered) for level in ("error", "warning"))
     return Result(
         options=options,
         answer=f"{counted(errors, 'error')} and {counted(warnings, 'warning')}. {_outlook(errors, tables)}",
-        details=tuple(contrast_lines(evidence.origins)),
+        details=tuple(details),
         tables=tables,
         figures=tuple(figures),
         notes=ordered,

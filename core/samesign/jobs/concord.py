@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samesign.concordance.calling import called, fdr_by_direction
+from samesign.concordance.calling import fdr_by_direction
 from samesign.concordance.comparison import model_table
 from samesign.concordance.fit import Fit
 from samesign.concordance.genes import GeneScores, effect_columns
@@ -18,11 +18,12 @@ from samesign.diagnostics.influence import Fitting, scores_without_each
 from samesign.figures import concordance as drawings
 from samesign.figures.agreement import agreement_figure
 from samesign.figures.data import Figure
+from samesign.genesets.by_study import p_in_each, sets_by_study
 from samesign.jobs import concord_text as text
 from samesign.jobs.describe import contrast_lines, direction, evidence_files, evidence_tables, testing_methods
 from samesign.jobs.job import job
 from samesign.jobs.prepare import Prepared, prepare
-from samesign.jobs.verdicts import advice, verdict_line
+from samesign.jobs.verdicts import advice, group_lines, verdict_line
 from samesign.options.concord import ConcordOptions
 from samesign.runs.record import SCORES
 from samesign.runs.result import Result
@@ -39,6 +40,7 @@ class Analysis:
     fits: tuple[Fit, ...]  # the first makes the calls
     genes: GeneScores
     without_each: Floats  # [study, UP or DOWN, gene]
+    by_study: pd.DataFrame | None  # each set's result in each study
     evidence_tables: dict[str, pd.DataFrame]
 
 
@@ -75,12 +77,19 @@ def analyse(options: ConcordOptions) -> Analysis:
     prepared = prepare(options, options.model[0])
     evidence, counted, z = prepared.evidence, prepared.counted, prepared.z.to_numpy()
     ways = [
-        Fitting(m, options.seed, evidence.shared_controls, options.estimate_null_width) for m in options.model
+        Fitting(model, options.seed, evidence.shared_controls, options.estimate_null_width).informed_by(
+            evidence.studies, prepared.z.index
+        )
+        for model in options.model
     ]
     fits = tuple(way.among(z, counted) for way in ways)
-    genes = GeneScores(prepared.z, fits[0].scores, effect_columns(evidence, prepared.z.index, counted))
     return Analysis(
-        prepared, fits, genes, scores_without_each(ways[0], z, counted, fits[0]), evidence_tables(evidence)
+        prepared,
+        fits,
+        GeneScores(prepared.z, fits[0].scores, effect_columns(evidence, prepared.z.index, counted)),
+        scores_without_each(ways[0], z, counted, fits[0]),
+        None if prepared.sets is None else sets_by_study(evidence, prepared.z, counted, prepared.sets),
+        evidence_tables(evidence),
     )
 
 
@@ -94,44 +103,53 @@ def present(analysis: Analysis, options: ConcordOptions) -> Concordance:
     where, up_is = text.where(required, z.shape[1]), direction(evidence.origins)
     scores = {fit.model: fit.scores[:, required - 1] for fit in fits}
 
+    apart = analysis.genes.partly_measured(required)
     genes = analysis.genes.table(options.fdr, required, options.min_effect)
     counts = analysis.genes.counts(options.fdr, options.min_effect)
     verdicts = prepared.agreement.table.copy()
-    without = [called(each, options.fdr).sum() for each in analysis.without_each]
+    without = analysis.genes.called_without(analysis.without_each, options.fdr)
     verdicts.insert(verdicts.shape[1] - 1, "called_without", without)
     tables = {"genes": genes, "calls": counts, "agreement": verdicts}
     figures = [
         drawings.top_genes(z, genes, up_is),
         drawings.call_scatters(z, prepared.agreement.between, genes["call"], up_is),
-        drawings.fdr_curves({m: fdr_by_direction(s) for m, s in scores.items()}, options.fdr, "genes", where),
+        drawings.fdr_curves(
+            {m: fdr_by_direction(s, apart) for m, s in scores.items()}, options.fdr, "genes", where
+        ),
         agreement_figure(replace(prepared.agreement, table=verdicts)),
     ]
     set_scores: dict[str, Floats] = {}
-    if prepared.sets is not None:
-        tables["gene_sets"], set_scores, drawn = _gene_sets(prepared, prepared.sets, scores, options, where)
+    if prepared.sets is not None and analysis.by_study is not None:
+        tables["gene_sets"], set_scores, drawn = _gene_sets(
+            prepared, prepared.sets, analysis.by_study, scores, options, required
+        )
         figures += drawn
-    tables["models"] = model_table(fits, set_scores, required, options.fdr)
+    tables["models"] = model_table(fits, set_scores, required, options.fdr, apart)
 
-    in_all = int(called(fits[0].scores[:, -1], options.fdr).sum())
+    in_all = int(analysis.genes.counts(options.fdr).iloc[0][["up", "down"]].sum())
     strict = required == z.shape[1] or not counts.loc[required].any()
     blame = advice(replace(prepared.agreement, table=verdicts), in_all, options) if strict else []
     details = [
         *contrast_lines(evidence.origins),
         verdict_line(verdicts),
+        *group_lines(prepared.agreement),
         *text.count_lines(counts, options),
-        *text.unmeasured(genes, required),
+        *text.other_signs(genes),
         *(blame or text.nearest_misses(genes)),
     ]
     return Concordance(
         options=options,
         analysis=analysis,
-        answer=text.answer(genes, tables.get("gene_sets"), where, options.fdr),
+        answer=text.answer(
+            genes["call"], genes["measured_in"] < required, tables.get("gene_sets"), where, options.fdr
+        )
+        + text.meaning(evidence, options),
         details=tuple(details),
         tables=tables | analysis.evidence_tables,
         files=evidence_files(evidence) | {SCORES: partial(_write_scores, analysis.genes, genes.index)},
         figures=tuple(figures),
         notes=(*prepared.notes, *text.model_notes(prepared, fits)),
-        methods=(*testing_methods(evidence.origins), *text.methods(prepared, options, where)),
+        methods=(*testing_methods(evidence.origins), *text.methods(prepared, fits[0], options, where)),
         origins=evidence.origins,
         inputs=prepared.inputs,
         fitted={fit.model: text.fitted(fit, z.columns[prepared.counted]) for fit in fits},
@@ -143,14 +161,20 @@ def _write_scores(genes: GeneScores, order: pd.Index, path: Path) -> None:
 
 
 def _gene_sets(
-    prepared: Prepared, sets: GeneSets, scores: dict[str, Floats], options: ConcordOptions, where: str
+    prepared: Prepared,
+    sets: GeneSets,
+    by_study: pd.DataFrame,
+    scores: dict[str, Floats],
+    options: ConcordOptions,
+    required: int,
 ) -> tuple[pd.DataFrame, dict[str, Floats], list[Figure]]:
     """The table of sets under the first model, every model's set scores, and the figures."""
     from samesign.genesets.scoring import score_sets, set_table
 
     z, first = prepared.z, options.model[0]
-    scored = {model: score_sets(each, sets, options.min_set_size) for model, each in scores.items()}
-    table = set_table(scored[first], sets, scores[first], z, options.fdr)
+    where, in_each = text.where(required, z.shape[1]), p_in_each(by_study, prepared.counted, required)
+    scored = {model: score_sets(each, sets, options.min_set_size, in_each) for model, each in scores.items()}
+    table = set_table(scored[first], sets, scores[first], z, by_study, options.fdr)
     name = options.highlight or table.index[0]
     if name not in table.index or not table.loc[name, "size"]:
         near = get_close_matches(name.upper(), table.index[table["size"] > 0], cutoff=0.3) or table.index[:3]

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from samesign.concordance.fit import Fit
+from samesign.concordance.calling import LEAST_SCORE
+from samesign.concordance.evidence import Evidence
+from samesign.concordance.fit import LEAST_CHANGE, Fit
+from samesign.concordance.selection import studies_required
 from samesign.jobs.prepare import Prepared
 from samesign.options.concord import ConcordOptions
+from samesign.runtime.arrays import Bools
 from samesign.runtime.notes import Note, counted, listed
 
 ASSUMPTIONS = {
@@ -25,37 +30,79 @@ def where(required: int, studies: int) -> str:
     return "in both studies" if studies == 2 else f"in all {studies} studies"
 
 
-def answer(genes: pd.DataFrame, sets: pd.DataFrame | None, where: str, fdr: float) -> str:
-    def tally(table: pd.DataFrame, noun: str) -> str:
-        up, down, mixed = (int((table["call"] == call).sum()) for call in ("up", "down", "mixed"))
-        if not up + down + mixed:
-            return f"no {noun}"
-        both = f", {mixed:,} mixed" if mixed else ""
-        return f"{counted(up + down + mixed, noun)} ({up:,} up, {down:,} down{both})"
+def answer(
+    calls: pd.Series, apart: Bools | pd.Series, sets: pd.DataFrame | None, where: str, fdr: float
+) -> str:
+    """`calls` are the genes', and `apart` marks those that fewer studies measured than are required."""
+    genes, more = _tally(calls[~apart], "gene"), int((calls[apart] != "none").sum())
+    pathways = None if sets is None else _tally(sets["call"], "gene set")
+    opening = f"At {100 * fdr:g}% FDR,"
+    if not more:
+        return f"{opening} {_move(genes, pathways)} the same way {where}."
+    words = (
+        f"{opening} {_move(genes)} the same way {where}, and {more:,} more in every study that measured "
+        f"{'it' if more == 1 else 'them'}."
+    )
+    return f"{words} Of the pathways, {_move(pathways)} the same way {where}." if pathways else words
 
-    found = " and ".join([tally(genes, "gene"), *([] if sets is None else [tally(sets, "gene set")])])
-    single = sets is None and found.startswith(("no ", "1 "))
-    return f"At {100 * fdr:g}% FDR, {found} move{'s' * single} the same way {where}."
+
+def _tally(calls: pd.Series, noun: str) -> str:
+    up, down, mixed = (int((calls == call).sum()) for call in ("up", "down", "mixed"))
+    if not up + down + mixed:
+        return f"no {noun}"
+    both = f", {mixed:,} mixed" if mixed else ""
+    return f"{counted(up + down + mixed, noun)} ({up:,} up, {down:,} down{both})"
+
+
+def _move(subject: str, other: str | None = None) -> str:
+    if other:
+        return f"{subject} and {other} move"
+    return f"{subject} moves" if subject.startswith(("no ", "1 ")) else f"{subject} move"
+
+
+def meaning(evidence: Evidence, options: ConcordOptions) -> str:
+    """The sentences that follow the answer, each after a space: what counts as moving, and by which route."""
+    if options.model[0] != "tiered":
+        return ""
+    words = f" A gene moves if it shows {_change(evidence)}."
+    if options.z and any(origin.samples for origin in evidence.origins):
+        words += " Z-scores carry no co-expression, so the result differs from that of the study sheet."
+    return words
+
+
+def _change(evidence: Evidence) -> str:
+    unknown = [study.origin.study for study in evidence.studies if np.isnan(study.z_for_one_sd)]
+    if len(unknown) == len(evidence.studies):
+        return "any true change, since the sample sizes are unknown"
+    words = f"a true change of over {LEAST_CHANGE:g} SD"
+    if unknown:
+        words += f", or any true change in {listed(unknown)}, whose sample sizes are unknown"
+    return words
 
 
 def count_lines(counts: pd.DataFrame, options: ConcordOptions) -> list[str]:
     """The calls for every number of studies: a table, or for many studies a paragraph."""
-    filtered = f" with an effect of at least {options.min_effect:g}" * (options.min_effect > 0)
+    filtered = f" with an effect of at least {options.min_effect:g}" if options.min_effect else ""
     heading = f"Genes called{filtered}, by the number of studies required:"
+    more = counts["up_where_measured"] + counts["down_where_measured"]
     if len(counts) > 12:
-        return [f"{heading} " + ", ".join(f"{r}: {total:,}" for r, total in counts.sum(axis=1).items())]
-    rows = (f"  {r:>7}  {up:>7,}  {down:>7,}" for r, up, down in counts.itertuples())
-    return [heading, "  studies       up     down", *rows]
+        totals = counts["up"] + counts["down"]
+        return [f"{heading} " + ", ".join(f"{r}: {total:,}" for r, total in totals.items())]
+    lines = ["  studies       up     down"]
+    lines += [f"  {r:>7}  {up:>7,}  {down:>7,}" for r, up, down in counts[["up", "down"]].itertuples()]
+    if more.any():
+        cells = ["more, where measured", *(f"{number:,}" for number in more)]
+        lines = [f"{line}  {cell:>20}" for line, cell in zip(lines, cells, strict=True)]
+    return [heading, *lines]
 
 
-def unmeasured(genes: pd.DataFrame, required: int) -> list[str]:
-    """Say how many calls rest on what the model expects of a study that lacks the gene."""
-    inferred = int(((genes["call"] != "none") & (genes["measured_in"] < required)).sum())
-    words = (
-        f"For {inferred:,} of the genes called, fewer than {required} studies have data, and the rest "
-        f"is inferred from genes like them. --min-measured {required} leaves those out."
-    )
-    return [words] if inferred else []
+def other_signs(genes: pd.DataFrame) -> list[str]:
+    """Say how many calls have a study whose observed sign is the other one."""
+    z = genes.filter(regex="^z_in_")
+    against = (genes["call"] == "up") & (z < 0).any(axis=1) | (genes["call"] == "down") & (z > 0).any(axis=1)
+    total = int(genes["call"].isin(("up", "down")).sum())
+    words = f"Calls with a study whose observed sign is the other one: {against.sum():,} of {total:,}."
+    return [words] if total else []
 
 
 def nearest_misses(genes: pd.DataFrame) -> list[str]:
@@ -108,20 +155,33 @@ def model_notes(prepared: Prepared, fits: Sequence[Fit]) -> list[Note]:
     return notes
 
 
-def methods(prepared: Prepared, options: ConcordOptions, where: str) -> list[str]:
-    evidence, model = prepared.evidence, options.model[0]
+def methods(prepared: Prepared, fit: Fit, options: ConcordOptions, where: str) -> list[str]:
+    evidence, model, measured = prepared.evidence, options.model[0], prepared.z.count(axis=1)
     named = f"the {model} mixture model of Lai et al. (2017)"
     if model == "tiered":
         named = (
-            "a mixture model that extends that of Lai et al. (2017) by a strength that each gene keeps "
-            "in all studies"
+            "an empirical Bayes mixture model that extends that of Lai et al. (2017). A gene was taken to "
+            f"move in a study if it had {_change(evidence)}"
         )
     sentences = [
-        f"The {len(prepared.z):,} genes measured in at least {prepared.z.count(axis=1).min()} studies "
-        f"were scored for moving the same way {where} under {named}.",
-        "Genes with a score of at least 0.5 were called at a false discovery rate of "
-        f"{100 * options.fdr:g}% in each direction.",
+        f"The {len(prepared.z):,} genes measured in at least {measured.min()} studies "
+        f"were scored for moving the same way {where} under {named}."
     ]
+    if axes := fit.parameters.get("axes"):
+        sentences.append(
+            "The chance imbalance between each study's groups was estimated along "
+            f"{counted(axes, 'axis', 'axes')} of co-expression in the samples' residuals, and allowed for."
+        )
+    sentences.append(
+        f"The highest-scoring genes were called, up to a false discovery rate of {100 * options.fdr:g}% in "
+        f"each direction; no score under {LEAST_SCORE:g} was eligible."
+    )
+    required = studies_required(options.min_studies, prepared.z.shape[1], "min_studies")
+    if fewer := int((measured < required).sum()):
+        sentences.append(
+            f"Genes that fewer than {required} studies measured ({fewer:,}) were scored for moving the same "
+            "way in all that did, and called in separate lists at the same rate."
+        )
     if evidence.shared_controls:
         sentences.append(
             "The model allowed for the correlation of comparisons that share controls (Dunnett 1955)."
@@ -139,7 +199,10 @@ def methods(prepared: Prepared, options: ConcordOptions, where: str) -> list[str
             f"Of {counted(len(prepared.sets.names), 'gene set')}{source}, those with at least "
             f"{options.min_set_size} scored members were called when both the FDR of their exact concordant "
             "enrichment score and their competitive p-value, adjusted as by Benjamini and Hochberg "
-            "(1995), were within that rate."
+            f"(1995), were within that rate, and they also moved that way {where}. To move in a study, a set "
+            "had to lean that way as a whole, and its members, weighted by their movement in the other "
+            "studies, had to pass a test that allows for their correlation. Those tests were joined as a "
+            "partial conjunction (Benjamini and Heller 2008), and adjusted likewise over the enriched sets."
         )
     return sentences
 

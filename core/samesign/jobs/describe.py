@@ -46,9 +46,9 @@ def evidence_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
     }
 
 
-def evidence_files(evidence: Evidence, *, excerpts: bool = False) -> dict[str, Callable[[Path], None]]:
-    """Finished results get shared, so only z-scores that are still to be joined take `excerpts` along."""
-    return {f"zscores{ENDING}": partial(write_companion, evidence, excerpts=excerpts)}
+def evidence_files(evidence: Evidence, *, orders: bool = False) -> dict[str, Callable[[Path], None]]:
+    """Only z-scores that are still to be joined take along the `orders` by which copies are known."""
+    return {f"zscores{ENDING}": partial(write_companion, evidence, orders=orders)}
 
 
 def contrast_lines(origins: Sequence[Origin]) -> list[str]:

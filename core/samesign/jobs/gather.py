@@ -13,10 +13,10 @@ import pandas as pd
 
 from samesign.concordance.evidence import MEASURES, Evidence
 from samesign.concordance.selection import twin_notes
-from samesign.diagnostics.relabelled import relabel
-from samesign.differential.score import fit_model, score_model, score_study
+from samesign.differential.rotations import own_signal
+from samesign.differential.score import score_study
 from samesign.differential.scores import StudyScores
-from samesign.jobs.independence import own_table_notes, shared_noise_notes, with_copies_marked
+from samesign.jobs.independence import shared_noise_notes, with_copies_marked
 from samesign.options.base import SheetOptions, TestedOptions, ZOptions
 from samesign.runs.companion import Stored, companion_of, read_companion
 from samesign.runtime.notes import InputError, Note, by_severity, listed, raise_errors
@@ -41,19 +41,19 @@ def reusing(kept: dict[Any, Evidence]) -> Iterator[None]:
         _kept.reset(token)
 
 
-def gather(options: TestedOptions, *, shuffles: bool = False) -> Evidence:
-    """The evidence of every study. `shuffles` adds what a study's verdict needs. Any error stops the job."""
-    evidence = gather_with_errors(options, shuffles=shuffles)
+def gather(options: TestedOptions, *, residuals: bool = False) -> Evidence:
+    """The evidence of every study. `residuals` adds what samples say of noise. Any error stops the job."""
+    evidence = gather_with_errors(options, residuals=residuals)
     raise_errors(evidence.notes)
     return evidence
 
 
-def gather_with_errors(options: TestedOptions, *, shuffles: bool) -> Evidence:
+def gather_with_errors(options: TestedOptions, *, residuals: bool) -> Evidence:
     """The evidence of the studies that can be used, with a note on every problem. There is at least one."""
     evidence = (
         _from_tables(options)
         if isinstance(options, ZOptions) and options.z
-        else _from_sheet(options, shuffles)
+        else _from_sheet(options, residuals)
     )
     if not evidence.studies:
         raise_errors(evidence.notes)
@@ -87,35 +87,31 @@ def read_sheet(options: SheetOptions, *, contrast: bool = True) -> Collection:
     )
 
 
-def _from_sheet(options: TestedOptions, shuffles: bool) -> Evidence:
-    kept, way = _kept.get({}), (options.test, options.without, shuffles)
+def _from_sheet(options: TestedOptions, residuals: bool) -> Evidence:
+    kept, way = _kept.get({}), (options.test, options.without, residuals)
     if way not in kept or any(note.level == "error" for note in kept[way].notes):
         kept.clear()
-        kept[way] = _read_and_test(options, shuffles)
+        kept[way] = _read_and_test(options, residuals)
     return kept[way]
 
 
-def _read_and_test(options: TestedOptions, shuffles: bool) -> Evidence:
+def _read_and_test(options: TestedOptions, residuals: bool) -> Evidence:
     collection = read_sheet(options)
     outcomes = map_items(
-        _test, (options.test, shuffles), collection.studies, stage="Testing each study", portable=True
+        _test, (options.test, residuals), collection.studies, stage="Testing each study", portable=True
     )
-    tested = [each for each in outcomes if isinstance(each, Stored)]
-    notes = [*collection.notes]
-    for each in outcomes:
-        notes += each.scores.notes if isinstance(each, Stored) else each.notes
-    return replace(_evidence(tested), collection=collection, notes=tuple(notes), files=collection.files)
+    tested = tuple(each for each in outcomes if isinstance(each, StudyScores))
+    notes = (*collection.notes, *(note for each in outcomes for note in each.notes))
+    return Evidence(tested, collection=collection, notes=notes, files=collection.files)
 
 
-def _test(shared: tuple[str, bool], study: Study | ReportedStudy) -> Stored | InputError:
-    test, shuffles = shared
+def _test(shared: tuple[str, bool], study: Study | ReportedStudy) -> StudyScores | InputError:
+    test, residuals = shared
     try:
-        if shuffles and isinstance(study, Study):
-            model = fit_model(study, test)
-            return Stored(score_model(study, model), relabel(model))
-        return Stored(score_study(study, test), None)
+        scores = score_study(study, test, residuals=residuals)
     except InputError as error:
         return error
+    return replace(scores, own_signal=own_signal(scores.residuals)) if scores.residuals else scores
 
 
 def _from_tables(options: ZOptions) -> Evidence:
@@ -144,12 +140,11 @@ def _from_tables(options: ZOptions) -> Evidence:
     notes += [note for each in studies for note in each.scores.notes]
     if len(options.z) > 1:  # the studies of one table were compared by the run that wrote it
         studies = with_copies_marked(studies)
-        notes += own_table_notes(studies)
     if options.test != TestedOptions.test:
         notes.append(
             Note("--test was not used.", "It goes with a study sheet, not --z.", "warning", field="test")
         )
-    return replace(_evidence(studies), notes=tuple(notes), files=tuple(files))
+    return Evidence(tuple(each.scores for each in studies), notes=tuple(notes), files=tuple(files))
 
 
 def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:
@@ -159,29 +154,17 @@ def _column(z: pd.Series, known: Mapping[str, Stored]) -> Stored:
         places = stored.scores.genes.get_indexer(z.index)
         if len(z) and (places >= 0).all() and np.allclose(stored.scores.z[places], z, rtol=1e-3, atol=1e-3):
             kept: Any = {measure: getattr(stored.scores, measure)[places] for measure in MEASURES}
-            return Stored(
-                replace(
-                    stored.scores, origin=replace(stored.scores.origin, study=name), genes=z.index, **kept
-                ),
-                None if stored.relabelled is None else stored.relabelled[:, places],
-                stored.excerpt and replace(stored.excerpt, name=name),
-            )
-    origin, notes, excerpt = Origin(name, ("control", "case"), test="z-scores as given"), [], None
+            origin = replace(stored.scores.origin, study=name)
+            return stored._replace(scores=replace(stored.scores, origin=origin, genes=z.index, **kept))
+    origin, notes, orders = Origin(name, ("control", "case"), test="z-scores as given"), [], None
     if name in known:
         cause = (
             "Its z-scores were changed after samesign wrote them, so its effects and direction are not known."
         )
         notes.append(Note(cause, "Start from the study sheet to have them.", "warning", name))
-        origin, excerpt = replace(origin, samples=known[name].scores.origin.samples), known[name].excerpt
+        origin, orders = replace(origin, samples=known[name].scores.origin.samples), known[name].orders
     measures: Any = dict.fromkeys(MEASURES, np.full(len(z), np.nan)) | {"z": z.to_numpy()}
-    return Stored(StudyScores(origin, z.index, notes=tuple(notes), **measures), None, excerpt)
-
-
-def _evidence(studies: Sequence[Stored]) -> Evidence:
-    relabelled = {
-        each.scores.origin.study: each.relabelled for each in studies if each.relabelled is not None
-    }
-    return Evidence(tuple(each.scores for each in studies), relabelled=relabelled)
+    return Stored(StudyScores(origin, z.index, notes=tuple(notes), **measures), orders)
 
 
 def _require_known(without: Sequence[str], names: Sequence[str]) -> None:

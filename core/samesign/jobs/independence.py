@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,7 @@ from samesign.differential.scores import StudyScores
 from samesign.runs.companion import Stored
 from samesign.runtime.arrays import Floats
 from samesign.runtime.notes import Note, listed
-from samesign.studies.copies import is_table_of, mark_copies
-from samesign.studies.study import ReportedStudy, Study
+from samesign.studies.gene_orders import same_samples
 
 GENES_TO_COMPARE = 10_000
 QUARTILE = 0.6745  # of the standard normal: the median of |z|
@@ -24,39 +23,19 @@ CLOSE = 0.54  # SDs of a difference: 41% of genes if studies are independent, 56
 
 def with_copies_marked(studies: Sequence[Stored]) -> list[Stored]:
     """The studies, in which a sample that was normalised anew has the fingerprint of its original."""
-    excerpts = mark_copies([each.excerpt for each in studies if each.excerpt is not None])
-    prints = {each.name: each.fingerprints for each in excerpts if isinstance(each, Study)}
+    prints = [[sample.fingerprint for sample in each.scores.origin.samples] for each in studies]
+    for (first, one), (second, other) in combinations(enumerate(studies), 2):
+        for i, j in same_samples(one.orders, other.orders) if one.orders and other.orders else ():
+            prints[second][j] = prints[first][i] or prints[second][j]
 
-    def marked(scores: StudyScores) -> StudyScores:
-        if not (found := prints.get(scores.origin.study)):
-            return scores
+    def marked(scores: StudyScores, found: list[str]) -> StudyScores:
         pairs = zip(scores.origin.samples, found, strict=True)
         samples = tuple(sample._replace(fingerprint=mark) for sample, mark in pairs)
         return replace(scores, origin=replace(scores.origin, samples=samples))
 
-    return [each._replace(scores=marked(each.scores)) for each in studies]
-
-
-def own_table_notes(studies: Sequence[Stored]) -> list[Note]:
-    """Errors for published tables that were computed from another study's samples."""
-    tables = [each.scores for each in studies if not each.scores.origin.samples]
-    excerpts = [each.excerpt for each in studies if each.excerpt is not None]
     return [
-        Note(
-            f"Its effects are too like those of {excerpt.name} to come from other samples.",
-            "One study counted twice fakes replication. Keep one of them.",
-            study=table.origin.study,
-            field="without",
-        )
-        for table, excerpt in product(tables, excerpts)
-        if is_table_of(_as_reported(table, excerpt.genes), excerpt)
+        each._replace(scores=marked(each.scores, found)) for each, found in zip(studies, prints, strict=True)
     ]
-
-
-def _as_reported(table: StudyScores, genes: pd.Index) -> ReportedStudy:
-    rows = table.genes.isin(genes)
-    columns = (column[rows] for column in (table.effect, table.se, table.statistic, table.p))
-    return ReportedStudy(table.origin.study, table.genes[rows], table.origin.groups, *columns)
 
 
 def shared_noise_notes(evidence: Evidence) -> list[Note]:

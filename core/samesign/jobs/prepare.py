@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from samesign.concordance.evidence import Evidence
-from samesign.concordance.selection import panel_notes, require_several, scored_genes, studies_required
-from samesign.diagnostics.agreement import Agreement, judge
+from samesign.concordance.selection import require_several, scored_genes, studies_required
+from samesign.diagnostics.agreement import SET_ASIDE, Agreement, judge
 from samesign.jobs.gather import gather
 from samesign.jobs.verdicts import verdict_notes
 from samesign.options.concord import CallingOptions
 from samesign.runtime.arrays import Bools
-from samesign.runtime.notes import Note, raise_errors
+from samesign.runtime.notes import Note
 from samesign.studies.gene_sets import GeneSets, load_gene_sets
 
 
@@ -31,25 +30,27 @@ class Prepared:
     inputs: tuple[Path, ...]
 
 
-def prepare(options: CallingOptions, model: str) -> Prepared:
+def counted_studies(verdicts: pd.DataFrame, options: CallingOptions, model: str) -> Bools:
     """Lai's models are there to be used as published, so under them every study counts."""
-    evidence = gather(options, shuffles=True)
+    return ~verdicts["verdict"].isin(() if options.keep_all or model != "tiered" else SET_ASIDE).to_numpy()
+
+
+def prepare(options: CallingOptions, model: str) -> Prepared:
+    evidence = gather(options, residuals=True)
     require_several(len(evidence.studies))
     studies_required(options.min_studies, len(evidence.studies), "min_studies")
     z, notes = scored_genes(evidence.z, options.min_measured)
-    raise_errors(panel_notes(z))
     sets, inputs = None, evidence.files
     if options.gene_sets is not None:
         sets = load_gene_sets(options.gene_sets, z.index, evidence.collection)
         notes += sets.notes
         inputs += (options.gene_sets,) if isinstance(options.gene_sets, Path) else ()
     agreement = judge(evidence, z)
-    counted = np.ones(z.shape[1], bool) if options.keep_all or model != "tiered" else agreement.sound
     return Prepared(
         evidence,
         z,
         agreement,
-        counted,
+        counted_studies(agreement.table, options, model),
         sets,
         [*evidence.notes, *notes, *verdict_notes(agreement, evidence)],
         inputs,

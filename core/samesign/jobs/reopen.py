@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.genes import GeneScores
@@ -24,6 +25,13 @@ class StoredConcordance(StoredRun):
     scored: GeneScores
     evidence: Evidence  # with the samples, if the inputs are intact
     sets: GeneSets | None  # only if the inputs are intact
+
+    @property
+    def by_study(self) -> pd.DataFrame | None:
+        """Each set's result in each study, in the order of `sets`. Format 1 gives no column."""
+        if self.sets is None or "gene_sets" not in self.tables:
+            return None
+        return self.gene_sets.filter(regex="^(z|p_up|p_down)_in_").reindex(self.sets.names).astype(float)
 
 
 def reopen(folder: Path) -> StoredRun:
@@ -65,4 +73,6 @@ def _gene_scores(run: StoredRun, options: ConcordOptions, studies: list[str]) ->
     order = run.genes.index.argsort()
     genes = run.genes.iloc[order]
     z = genes[[f"z_in_{study}" for study in studies]].set_axis(studies, axis=1).astype(float)
-    return GeneScores(z, np.ascontiguousarray(scores[:, :, order]), genes.filter(regex="^effect"))
+    return GeneScores(
+        z, np.ascontiguousarray(scores[:, :, order]), genes.filter(regex="^effect"), run.format_version == 1
+    )

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations, scored_genes
-from samesign.diagnostics.agreement import Z_LIMIT, judge
-from samesign.diagnostics.relabelled import relabel
-from samesign.differential.score import fit_model
+from samesign.diagnostics.agreement import judge
+from samesign.differential.rotations import Z_LIMIT
+from samesign.differential.score import score_study
+from samesign.differential.scores import StudyScores
 from samesign.runtime.notes import InputError, Note
 from samesign.runtime.parallel import map_items
 from samesign.studies.study import Study
@@ -24,7 +23,7 @@ def reversal_notes(evidence: Evidence, studies: Sequence[Study], test: str, *, k
     """Errors for the studies that `concord` would judge reversed; warnings if they are to be kept.
 
     Whether the labels or the biology are the other way round, only the user can say. `studies` are those
-    with samples. Their shuffles are slow, and are made only if some two studies move against each other.
+    with samples. Their rotations are slow, and are made only if some two studies move against each other.
     """
     if correlations(evidence.z.to_numpy().clip(-Z_LIMIT, Z_LIMIT)).min() >= 0:
         return []
@@ -32,9 +31,10 @@ def reversal_notes(evidence: Evidence, studies: Sequence[Study], test: str, *, k
         z = scored_genes(evidence.z, "most")[0]
     except InputError:  # too few genes to tell
         return []
-    shuffles = map_items(_shuffles, test, studies, stage="Shuffling each study's labels", portable=True)
-    relabelled = {study.name: each for study, each in zip(studies, shuffles, strict=True)}
-    table = judge(replace(evidence, relabelled={**evidence.relabelled, **relabelled}), z).table
+    tested = map_items(_with_residuals, test, studies, stage="Measuring each study's noise", portable=True)
+    by_name = {each.origin.study: each for each in tested}
+    scores = tuple(by_name.get(each.origin.study, each) for each in evidence.studies)
+    table = judge(replace(evidence, studies=scores), z).table
     note = Note("", "--keep-all pools it.", "warning") if keep_all else Note("", REMEDY)
     return [
         replace(note, cause=f"Its verdict is 'reversed'. {reason}", study=study, field="case")
@@ -42,5 +42,5 @@ def reversal_notes(evidence: Evidence, studies: Sequence[Study], test: str, *, k
     ]
 
 
-def _shuffles(test: str, study: Study) -> np.ndarray:
-    return relabel(fit_model(study, test))
+def _with_residuals(test: str, study: Study) -> StudyScores:
+    return score_study(study, test, residuals=True)

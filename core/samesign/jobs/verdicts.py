@@ -1,12 +1,15 @@
 """The studies' verdicts as notes, and as advice on what to run next."""
 
+from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from samesign.concordance.evidence import Evidence
 from samesign.diagnostics.agreement import SET_ASIDE, UNLIKE, Agreement
 from samesign.diagnostics.samples import unlike_their_group
+from samesign.diagnostics.study_groups import mean_within
 from samesign.options.base import SheetOptions
 from samesign.options.typed import command_line
 from samesign.runtime.notes import Note, counted, listed
@@ -43,6 +46,23 @@ def verdict_line(table: pd.DataFrame) -> str:
     )
 
 
+def group_lines(agreement: Agreement) -> list[str]:
+    """Say so if the studies fall into groups."""
+    if not agreement.groups:
+        return []
+    r = agreement.between.to_numpy()
+    places = [agreement.between.index.get_indexer(group) for group in agreement.groups]
+    named = (
+        f"{listed(group, most=12)} (correlation {mean_within(r, members):.2f})"
+        for group, members in zip(agreement.groups, places, strict=True)
+    )
+    apart = np.mean([r[np.ix_(one, other)].mean() for one, other in combinations(places, 2)])
+    return [
+        f"The studies fall into {len(places)} groups: {'; '.join(named)}. Between groups the correlation is "
+        f"{apart:.2f}. If they are different tissues or diseases, each group is worth a run of its own."
+    ]
+
+
 def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str]:
     """If one or a few studies are why little is called in all, say so and give the next command."""
     table = agreement.table
@@ -55,6 +75,8 @@ def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str
     blamed = list(table.index[table["verdict"].isin(SET_ASIDE)]) if not called else []
     if not blamed and without.iloc[0] >= max(3 * without.iloc[1], 3 * called, called + 20):
         blamed = [without.index[0]]
+        if (verdict := table.loc[blamed[0], "verdict"]) != "differs":
+            return _fewer_studies(blamed[0], verdict, len(table), options)
     if not blamed:
         return []
     named = listed(f"{study} ({table.loc[study, 'verdict']})" for study in blamed)
@@ -66,10 +88,21 @@ def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str
             f"If the groups of {listed(reversed_)} are the wrong way round, swap them and run this again."
         )
     if len(table) - len(blamed) >= 2:
-        gain = f"About {counted(without[blamed[0]], 'gene')} would be called without it. " * (
-            len(blamed) == 1
+        gain = (
+            f"About {counted(without[blamed[0]], 'gene')} that it measured would be called without it. "
+            * (len(blamed) == 1)
         )
         out = Path(f"{options.out or 'results'}-without")
         changes = {"without": (*options.without, *blamed), "min_studies": "all", "out": out, "force": False}
         lines += [f"{gain}To leave {listed(blamed)} out, run:", f"  {command_line(options, **changes)}"]
     return lines
+
+
+def _fewer_studies(study: str, verdict: str, studies: int, options: SheetOptions) -> list[str]:
+    """Dropping a sound study for the calls that it costs would be cherry-picking."""
+    changes = {"min_studies": studies - 1, "out": Path(f"{options.out or 'results'}-most"), "force": False}
+    return [
+        f"{study} ({verdict}) confirms the fewest genes, but nothing shows it to be wrong, so keep it. "
+        f"To call the genes that move in any {studies - 1} of the {studies} studies, run:",
+        f"  {command_line(options, **changes)}",
+    ]

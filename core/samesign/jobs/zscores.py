@@ -5,28 +5,27 @@ from samesign.jobs.describe import contrast_lines, evidence_files, evidence_tabl
 from samesign.jobs.gather import gather
 from samesign.jobs.job import job
 from samesign.options.concord import ZscoresOptions
-from samesign.runs.companion import ENDING
 from samesign.runs.result import Result
 from samesign.runtime.notes import counted
 
-PRIVATE = (
-    f"zscores{ENDING} holds some of each sample's values, by which `--z` notices shared samples. "
-    "Share it only as you would the samples."
+APART = (
+    "These files hold no sample's values. So `concord --z` cannot use co-expression, and as a rule calls "
+    "fewer genes than `concord` does on the study sheet."
 )
 
 
 @job(ZscoresOptions)
 def zscores(options: ZscoresOptions) -> Result:
-    evidence = gather(options, shuffles=True)
+    evidence = gather(options, residuals=True)
     z = evidence.z
     in_all = f", {len(z.dropna()):,} of them in all" if z.shape[1] > 1 else ""
-    privacy = [PRIVATE] if evidence.with_samples else []
+    apart = [APART] if evidence.with_samples else []
     return Result(
         options=options,
         answer=f"Scored {counted(len(z), 'gene')} in {counted(z.shape[1], 'study', 'studies')}{in_all}.",
-        details=(*contrast_lines(evidence.origins), *privacy),
+        details=(*contrast_lines(evidence.origins), *apart),
         tables=evidence_tables(evidence),
-        files=evidence_files(evidence, excerpts=True),
+        files=evidence_files(evidence, orders=True),
         figures=(p_value_histograms(evidence),),
         notes=evidence.notes,
         methods=tuple(testing_methods(evidence.origins)),

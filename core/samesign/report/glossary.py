@@ -10,11 +10,13 @@ COLUMNS = {
     "group": "The sample's group.",
     "call": "The finding at the chosen FDR: up, down, mixed (both), or none.",
     "direction": "Which way it leans, called or not.",
-    "score_up": "The probability that the gene is up in the studies required.",
-    "score_down": "The probability that the gene is down in the studies required.",
+    "score_up": "The probability that the gene is up in the studies required, or, if fewer measured it, "
+    "in all of those.",
+    "score_down": "The probability that the gene is down in the studies required, or, if fewer measured it, "
+    "in all of those.",
     "fdr_up": "The expected share of false calls if this row and all better ones are called up.",
     "fdr_down": "The expected share of false calls if this row and all better ones are called down.",
-    "measured_in": "The studies that tested it.",
+    "measured_in": "The studies that tested it. A call says nothing of the others.",
     "same_sign_in": "The studies whose z-score has the gene's sign, however weakly.",
     "replicated_in": "The largest number of studies at which the gene is called; 0 if none.",
     "positive_in": "The studies in which it leans up.",
@@ -48,8 +50,8 @@ _PER_STUDY = {
     "se_in_": "The standard error of the study's own effect.",
     "z_in_": "The study's own evidence as a standard normal score. Positive is up.",
     "score_in_": "The set's score in the study. Positive is up.",
-    "p_up_in_": "The set's permutation p-value for up in the study.",
-    "p_down_in_": "The set's permutation p-value for down in the study.",
+    "p_up_in_": "The set's one-sided p-value for up in the study.",
+    "p_down_in_": "The set's one-sided p-value for down in the study.",
 }
 _STABLE = {
     "call": "The call with all the samples.",
@@ -100,8 +102,9 @@ _IN_TABLE = {
         "top_genes_z": "Its mean z-score on the consensus's strongest genes, positive where the signs agree.",
         "p_agreement": "How often chance agrees with the other studies this well.",
         "p_signal": "How often chance shows this much change.",
-        "shuffles": "The shuffles of its labels behind those p-values; 0 for a study without samples.",
-        "called_without": "The genes that would be called in all the other studies if it were left out.",
+        "shuffles": "The rotations of its samples behind p_signal; 0 for a study without samples.",
+        "called_without": "Of the genes that every study measured, those that would be called in all the "
+        "others if it were left out.",
         "evidence": "The verdict in a sentence.",
     },
     "pairs": {
@@ -116,8 +119,10 @@ _IN_TABLE = {
         "score_down": "The probability that more of its members replicate down than expected.",
         "p_up": "How often a random set of this size scores as high for up.",
         "p_down": "How often a random set of this size scores as high for down.",
-        "q_up": "p_up adjusted as by Benjamini and Hochberg. A call needs both this and fdr_up.",
-        "q_down": "p_down adjusted likewise. A call needs both this and fdr_down.",
+        "q_up": "p_up adjusted as by Benjamini and Hochberg. A call needs this, fdr_up and p_in_each_up.",
+        "q_down": "p_down adjusted likewise. A call needs this, fdr_down and p_in_each_down.",
+        "p_in_each_up": "The p-value against the set's rising in fewer studies than are required.",
+        "p_in_each_down": "The p-value against the set's falling in fewer studies than are required.",
         "positive_in_all": "The members with a positive z-score in every study.",
         "negative_in_all": "The members with a negative z-score in every study.",
         "leading_genes": "Up to 20 members that score above the average gene, best first.",
@@ -126,6 +131,8 @@ _IN_TABLE = {
         "min_studies": "The studies in which a gene must move.",
         "up": "The genes called up.",
         "down": "The genes called down.",
+        "up_where_measured": "More genes, which fewer studies measured, called up in all of those.",
+        "down_where_measured": "More genes, which fewer studies measured, called down in all of those.",
     },
     "models": {
         "model": "The concordance model.",

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from samesign.concordance.selection import studies_required
 from samesign.report.markup import Html, folded, joined, prose, tag
 from samesign.runtime.notes import Note, counted, merged
 
@@ -16,7 +17,11 @@ def answer(record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Htm
     blocks = _details(record["details"])
     return joined(
         tag("p", prose(record["answer"]), class_="answer"),
-        tag("div", _tiles(tables, record["notes"]), class_="tiles"),
+        tag(
+            "div",
+            _tiles(tables, record["notes"], record["options"].get("min_studies", "all")),
+            class_="tiles",
+        ),
         tag("div", blocks[:MOST_LINES], class_="details"),
         folded("More", tag("div", blocks[MOST_LINES:], class_="details")) if blocks[MOST_LINES:] else None,
     )
@@ -40,22 +45,32 @@ def _details(lines: Sequence[str]) -> list[Html]:
     return blocks
 
 
-def _tiles(tables: Mapping[str, pd.DataFrame], notes: Sequence[Note]) -> list[Html]:
+def _tiles(tables: Mapping[str, pd.DataFrame], notes: Sequence[Note], required: int | str) -> list[Html]:
     tiles = []
     for name in ("genes", "gene_sets", "combined", "tests"):
         if name in tables:
             calls = tables[name]["call"].value_counts()
+            apart = _called_where_measured(tables[name], required) if name == "genes" else calls[:0]
+            calls = calls.sub(apart, fill_value=0).astype(int)
             noun = "gene set" if tables[name].index.name == "set" else "gene"
             ways = ["differs"] if "differs" in calls else ["up", "down", *["mixed"] * ("mixed" in calls)]
             for way in ways:
                 said = way if way != "differs" else "differing"
                 tiles.append(_tile(counted(calls.get(way, 0), noun) + f" {said}", way, "results"))
+            if apart.sum():
+                tiles.append(_tile(f"{apart.sum():,} more where measured", "", "results"))
     if "study_summary" in tables:
         tiles.append(_tile(counted(len(tables["study_summary"]), "study", "studies"), "", "studies"))
     for level in ("error", "warning"):
         if number := sum(note.level == level for note in notes):
             tiles.append(_tile(counted(number, level), level, "warnings"))
     return tiles
+
+
+def _called_where_measured(genes: pd.DataFrame, required: int | str) -> pd.Series:
+    """How many of each call are of genes that fewer studies measured than are required."""
+    studies = studies_required(required, genes.columns.str.startswith("z_in_").sum(), "min_studies")
+    return genes.loc[(genes["measured_in"] < studies) & (genes["call"] != "none"), "call"].value_counts()
 
 
 def _tile(words: str, kind: str, section: str) -> Html:

@@ -1,8 +1,8 @@
 """The file beside `zscores.tsv` that holds what its columns cannot: where they came from.
 
-For each study it has the contrast, the effects, the z-scores under shuffled labels, and the samples'
-fingerprints; from `samesign zscores`, also their values in some genes. So `--z` notices shared samples, and
-gives the same results as the study sheet would.
+For each study it has the contrast, the effects, two numbers on its noise, and the samples' fingerprints; from
+`samesign zscores`, also their `gene_orders`. So `--z` notices shared samples. None of it can be turned back
+into a sample's values.
 """
 
 import zipfile
@@ -16,51 +16,47 @@ import orjson
 import pandas as pd
 
 from samesign.concordance.evidence import MEASURES, Evidence
+from samesign.differential.rotations import OwnSignal, chance_correlation, largest_squares, p_of_first
 from samesign.differential.scores import StudyScores
 from samesign.runs.record import FORMAT_VERSION, plain, require_readable
 from samesign.runtime.notes import InputError, Note
-from samesign.studies.identifiers import shuffled_rank
+from samesign.studies.fingerprints import with_check_digits
+from samesign.studies.gene_orders import GeneOrders, gene_orders
 from samesign.studies.origin import Origin, Sample
-from samesign.studies.study import Provenance, Study
+from samesign.studies.study import Provenance
 
 ENDING = ".origin.npz"
-EXCERPT_GENES = 3_000  # drawn by their names alone, so that any two studies draw many of the same
+FORMAT_1_STEPS = 16  # to one unit of z, in its shuffled z-scores
 
 
 class Stored(NamedTuple):
     scores: StudyScores
-    relabelled: np.ndarray | None = None
-    excerpt: Study | None = None  # every sample's values in some genes, to know a renormalised copy by
+    orders: GeneOrders | None = None  # to know a renormalised copy of a sample by
 
 
 def companion_of(table: Path) -> Path:
     return table.with_name(table.name.removesuffix(".gz")).with_suffix(ENDING)
 
 
-def write_companion(evidence: Evidence, path: Path, *, excerpts: bool = False) -> None:
+def write_companion(evidence: Evidence, path: Path, *, orders: bool = False) -> None:
     """As numpy's `savez` would, but holding one study's arrays at a time."""
     with zipfile.ZipFile(path, "w") as archive:
-        for name, array in _arrays(evidence, excerpts):
+        for name, array in _arrays(evidence, orders):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array)
 
 
-def _arrays(evidence: Evidence, excerpts: bool) -> Iterator[tuple[str, np.ndarray]]:
-    with_samples = {each.name: each for each in evidence.with_samples} if excerpts else {}
+def _arrays(evidence: Evidence, orders: bool) -> Iterator[tuple[str, np.ndarray]]:
+    with_samples = {each.name: each for each in evidence.with_samples} if orders else {}
     described = []
     for place, study in enumerate(evidence.studies):
         tested = ~np.isnan(study.z)
-        genes, relabelled = study.genes[tested], evidence.relabelled.get(study.origin.study)
-        about = {"origin": study.origin, "genes": genes.tolist(), "relabelled": relabelled is not None}
         yield f"measures{place}", np.array([getattr(study, name)[tested] for name in MEASURES])
-        if relabelled is not None:
-            yield f"relabelled{place}", relabelled[:, tested]
         if source := with_samples.get(study.origin.study):
-            rows = np.flatnonzero(source.genes.isin(genes))
-            rows = rows[np.argsort(shuffled_rank(source.genes[rows]))[:EXCERPT_GENES]]
-            about["excerpt_genes"] = source.genes[rows].tolist()
-            yield f"excerpt{place}", source.values[rows].astype(np.float32)
-        described.append(about)
+            yield from zip((f"pairs{place}", f"higher{place}"), gene_orders(source), strict=True)
+        described.append(
+            {"origin": study.origin, "genes": study.genes[tested].tolist(), "own_signal": study.own_signal}
+        )
     description = orjson.dumps({"format_version": FORMAT_VERSION, "studies": described}, default=plain)
     yield "description", np.frombuffer(description, np.uint8)
 
@@ -70,13 +66,32 @@ def read_companion(path: Path) -> dict[str, Stored]:
         with path.open("rb") as file, np.load(file) as arrays:
             description = orjson.loads(arrays["description"].tobytes())
             require_readable(description["format_version"], path)
-            studies = [_stored(about, place, arrays) for place, about in enumerate(description["studies"])]
+            studies = []
+            for place, about in enumerate(description["studies"]):
+                if description["format_version"] == 1:
+                    _upgrade(about, arrays.get(f"relabelled{place}"))
+                studies.append(_stored(about, place, arrays))
     except InputError:
         raise
     except Exception as error:  # a damaged archive raises a dozen kinds, from zipfile, zlib and numpy
         cause = "This file, which says where the z-scores beside it came from, is damaged."
         raise InputError(Note(cause, "Make both again with `samesign zscores`.", file=str(path))) from error
     return {each.scores.origin.study: each for each in studies}
+
+
+def _upgrade(about: dict[str, Any], shuffled: np.ndarray | None) -> None:
+    """Format 1 kept a study's z-scores under its true and shuffled labels, and fuller fingerprints."""
+    about["own_signal"] = None
+    if shuffled is not None:
+        z = shuffled.astype(np.float32) / FORMAT_1_STEPS
+        # A tiny study had few labellings, and showed its signal by beating them all.
+        p = p_of_first(largest_squares(z))
+        about["own_signal"] = {
+            "p": min(p, 0.005) if p <= 1 / len(z) else p,
+            "chance_correlation": chance_correlation(z[1:]),
+        }
+    for holder in (*about["origin"]["samples"], about["origin"]["provenance"]):
+        holder["fingerprint"] = with_check_digits(holder["fingerprint"])
 
 
 def _stored(about: dict[str, Any], place: int, arrays: Mapping[str, np.ndarray]) -> Stored:
@@ -88,24 +103,8 @@ def _stored(about: dict[str, Any], place: int, arrays: Mapping[str, np.ndarray])
         provenance=Provenance(**about["origin"]["provenance"]),
     )
     measures: Any = dict(zip(MEASURES, arrays[f"measures{place}"], strict=True))
+    own_signal = about["own_signal"] and OwnSignal(**about["own_signal"])
     return Stored(
-        StudyScores(origin, pd.Index(about["genes"]), **measures),
-        arrays[f"relabelled{place}"] if about["relabelled"] else None,
-        _excerpt(origin, about["excerpt_genes"], arrays[f"excerpt{place}"])
-        if "excerpt_genes" in about
-        else None,
-    )
-
-
-def _excerpt(origin: Origin, genes: list[str], values: np.ndarray) -> Study:
-    names, labels, prints = zip(*origin.samples, strict=True)
-    return Study(
-        origin.study,
-        pd.Index(genes, name="gene"),
-        pd.Index(names, name="sample"),
-        values.astype(np.float64),
-        origin.scale,
-        origin.groups,
-        pd.Index(origin.groups).get_indexer(labels),
-        fingerprints=prints,
+        StudyScores(origin, pd.Index(about["genes"]), **measures, own_signal=own_signal),
+        GeneOrders(arrays[f"pairs{place}"], arrays[f"higher{place}"]) if f"pairs{place}" in arrays else None,
     )

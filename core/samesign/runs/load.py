@@ -30,6 +30,7 @@ _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class StoredRun(Result):
     folder: Path
+    format_version: int
     pictures: Mapping[str, Path]  # each figure's PNG file
     inputs_intact: bool  # whether every input is still there, unchanged
 
@@ -67,6 +68,7 @@ def load_run(folder: Path) -> StoredRun:
         methods=tuple(record["methods"]),
         fitted=record["fitted"],
         folder=folder,
+        format_version=record["format_version"],
         pictures={path.stem: path for path in pictures if path.is_file()},
         inputs_intact=not problems,
     )

@@ -16,7 +16,7 @@ from samesign.version import __version__
 RECORD = "run.json"
 REPORT = "report.html"
 SCORES = "scores.npy"  # of `concord`: [up or down, studies required − 1, row of genes.tsv]
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RESTORE = "Restore it from a copy, or run the analysis again."
 
 PLACE = {"relative": str, "path": str}  # where a file is

@@ -1,4 +1,4 @@
-"""An exponential that vectorises. The C library's is called one value at a time, and is five times slower."""
+"""Functions that vectorise. The C library's are called one value at a time, and are five times slower."""
 
 from typing import Any
 
@@ -32,3 +32,14 @@ def exp(x: float) -> float:
     return _two_to(whole) * (
         1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * high)))))
     )
+
+
+@helper
+def normal_cdf(x: float) -> float:
+    """The standard normal distribution function, to within 1e-7 (Abramowitz and Stegun 1964, 26.2.17)."""
+    size = abs(x)
+    size = 20.0 if size > 20.0 else size
+    t = 1 / (1 + 0.2316419 * size)
+    series = t * (0.319381530 + t * (-0.356563782 + t * (1.781477937 + t * (-1.821255978 + t * 1.330274429))))
+    tail = 0.3989422804014327 * exp(-0.5 * size * size) * series
+    return tail if x < 0 else 1 - tail

@@ -1,7 +1,8 @@
 """Knowing a sample again by its values, under another name, in another order or among fewer genes.
 
 A fingerprint lists a few genes, drawn by their names alone from the sample's better-measured half, each with
-a hash of its value to four digits. Two samples are the same if they agree on nearly all the genes both list.
+a check digit of its value to four digits, which says nothing of its size. Two samples are the same if they
+agree on nearly all the genes that both list.
 """
 
 import re
@@ -16,6 +17,7 @@ from samesign.studies.identifiers import Texts, shuffled_rank
 
 CANDIDATES, LISTED = 256, 32
 FEWEST_COMMON, FEWEST_DISTINCT, AGREEMENT = 10, 5, 0.85
+CHECK_DIGITS = 13  # a prime, so that round values do not all share one
 _SKETCH = re.compile(rf"([0-9a-f]{{8}}){{{FEWEST_COMMON},}}")
 
 
@@ -32,8 +34,16 @@ def fingerprints(ids: Texts, values: Floats) -> tuple[str, ...]:
         kept = kept[:LISTED]
         digits = _rounded(column[kept])
         distinct = len(set(digits.tolist())) >= FEWEST_DISTINCT
-        prints.append((names[kept] | digits).astype(">u4").tobytes().hex() if distinct else "")
+        prints.append((names[kept] | digits % CHECK_DIGITS).astype(">u4").tobytes().hex() if distinct else "")
     return tuple(prints)
+
+
+def with_check_digits(fingerprint: str) -> str:
+    """A fingerprint of format 1, which held all sixteen bits of each value, as it would be made now."""
+    if not _SKETCH.fullmatch(fingerprint):
+        return fingerprint
+    entries = np.frombuffer(bytes.fromhex(fingerprint), ">u4")
+    return ((entries & 0xFFFF0000) | (entries & 0xFFFF) % CHECK_DIGITS).astype(">u4").tobytes().hex()
 
 
 def _rounded(values: Floats) -> np.ndarray:

@@ -1,8 +1,12 @@
 """Where a column of z-scores came from. It is stored beside them, so that it survives a workflow's steps."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from samesign.runtime.arrays import Bools
 from samesign.studies.study import Provenance, ReportedStudy, Scale, Study
 
 
@@ -49,3 +53,12 @@ def origin_of(study: Study | ReportedStudy, test: str = "") -> Origin:
     return Origin(
         study.name, study.groups, samples, study.scale, study.pair is not None, test, study.provenance
     )
+
+
+def independent_of(study: int, studies: int, shared_controls: Sequence[SharedControl]) -> Bools:
+    """Which studies share no sample with this one."""
+    independent = np.arange(studies) != study
+    for block in shared_controls:
+        if study in block.studies:
+            independent[list(block.studies)] = False
+    return independent

@@ -182,13 +182,14 @@ def _verdict(gene: pd.Series, live: Live) -> str:
     side = "up" if gene["score_up"] >= gene["score_down"] else "down"
     chance = gene[f"score_{side}"]
     shown = ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
+    where = live.where
+    if live.apart[live.z.index.get_loc(gene.name)]:
+        where = f"in all of the {int(gene['measured_in'])} studies that measured it"
     if (call := gene["call"]) != "none":
         way = "up in some and down in others" if call == "mixed" else call
-        return (
-            f'is <b style="color:{theme.of_data(call)}">{way}</b> {live.where} (probability {escape(shown)}).'
-        )
+        return f'is <b style="color:{theme.of_data(call)}">{way}</b> {where} (probability {escape(shown)}).'
     if chance < 0.5:
-        why = f"the probability that it is {side} {live.where} is {escape(shown)}"
+        why = f"the probability that it is {side} {where} is {escape(shown)}"
     elif gene[f"fdr_{side}"] > live.options.fdr:
         why = f"it would take an FDR of {100 * gene[f'fdr_{side}']:.2g}%"
     else:

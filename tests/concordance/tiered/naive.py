@@ -1,5 +1,6 @@
-"""The model of docs/model.md, summed over all 3^K patterns. It shares no code with the fit."""
+"""The model of docs/model.md, summed over all its patterns or cells. It shares no code with the fit."""
 
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
@@ -31,8 +32,27 @@ def density(parameters, x, study, state, strength, shared):
     return np.where(np.isnan(x), 1.0, value)
 
 
-def brute_force(z, parameters, shared_controls=()):
-    """Return the log-likelihood, the scores, and those without each study, from `Fit.parameters`."""
+def beyond_floor(parameters, x, study, state, strength, shared, floor):
+    """The chance that an active study's effect is larger than the floor, given its values x."""
+    mode, noise = strength * parameters["power"][study], parameters["null_width"][study] ** 2 - shared
+    gap = np.nan_to_num(state * x - mode)
+    prior = (np.where(gap < 0, *parameters["spread"]) * mode) ** 2
+    return norm.sf(floor, mode + gap * prior / (prior + noise), np.sqrt(prior * noise / (prior + noise)))
+
+
+def add_pattern(scores, without_each, joint, pattern, measured):
+    """Credit each claim that is true of genes whose studies pass up (1), down (-1) or not at all (0)."""
+    studies = len(pattern)
+    for side, way in enumerate((1, -1)):
+        passes = (np.array(pattern) == way) & measured
+        for least in range(1, studies + 1):
+            scores[side, least - 1] += joint * (passes.sum(axis=1) >= np.minimum(least, measured.sum(axis=1)))
+        for k in range(studies):
+            without_each[k, side] += joint * np.delete(passes == measured, k, axis=1).all(axis=1)
+
+
+def brute_force(z, parameters, shared_controls=(), floors=None):
+    """The on-off model's log-likelihood, scores, and scores without each study, from `Fit.parameters`."""
     z = z.clip(-np.array(parameters["cap"]), parameters["cap"]) - parameters["centre"]
     genes, studies = z.shape
     noise = np.linspace(-7, 7, 141)[:, None]
@@ -40,35 +60,72 @@ def brute_force(z, parameters, shared_controls=()):
     groups = [dict(zip(*control, strict=True)) for control in shared_controls]
     alone = [k for k in range(studies) if not any(k in group for group in groups)]
 
+    loadings = {k: loading for group in groups for k, loading in group.items()}
+    outcomes = (True,) if floors is None else (True, False)  # whether an active study is beyond its floor
+
     def joint_density(strength):
-        table = {(k, s): density(parameters, z[:, k], k, s, strength, 0.0) for k in alone for s in (-1, 0, 1)}
-        for group, state in product(groups, (-1, 0, 1)):
-            for k, loading in group.items():
-                table[k, state] = density(
-                    parameters, z[:, k] - loading * noise, k, state, strength, loading**2
-                )
-        return lambda pattern: np.prod(
-            [table[k, pattern[k]] for k in alone]
-            + [weight @ np.prod([table[k, pattern[k]] for k in group], axis=0) for group in groups],
+        table = {}
+        for k, state in product(range(studies), (-1, 0, 1)):
+            loading = loadings.get(k, 0.0)
+            given = (
+                parameters,
+                z[:, k] - (loading * noise if loading else 0),
+                k,
+                state,
+                strength,
+                loading**2,
+            )
+            beyond = beyond_floor(*given, floors[k]) if state and floors is not None else 1.0
+            table[k, state, True], table[k, state, False] = (
+                density(*given) * beyond,
+                density(*given) * (1 - beyond),
+            )
+        return lambda pattern, beyond: np.prod(
+            [table[k, pattern[k], beyond[k]] for k in alone]
+            + [
+                weight @ np.prod([table[k, pattern[k], beyond[k]] for k in group], axis=0) for group in groups
+            ],
             axis=0,
         )
 
-    total, scores = (
-        parameters["null_share"] * joint_density(0.0)([0] * studies),
-        np.zeros((2, studies, genes)),
-    )
-    without_each = np.zeros((studies, 2, genes))
+    total = parameters["null_share"] * joint_density(1.0)([0] * studies, [True] * studies)
+    passing = defaultdict(float)
     for share, strength in zip(parameters["tier_shares"], parameters["tier_strengths"], strict=True):
         given = joint_density(strength)
         for sign in (1, -1):
-            for pattern, chance in pattern_chances(parameters, sign):
-                joint = share * chance * given(pattern)
-                total = total + joint
-                scores[0, : pattern.count(1)] += joint
-                scores[1, : pattern.count(-1)] += joint
-                for k, (side, way) in product(range(studies), enumerate((1, -1))):
-                    without_each[k, side] += joint * (set(pattern[:k] + pattern[k + 1 :]) == {way})
+            for (pattern, chance), beyond in product(
+                pattern_chances(parameters, sign), product(outcomes, repeat=studies)
+            ):
+                passing[tuple(np.multiply(pattern, beyond))] += share * chance * given(pattern, beyond)
+    scores, without_each = np.zeros((2, studies, genes)), np.zeros((studies, 2, genes))
+    for pattern, joint in passing.items():
+        total = total + joint
+        add_pattern(scores, without_each, joint, pattern, ~np.isnan(z))
     return np.log(total).sum(), scores / total, without_each / total
+
+
+def graded_gene(graded, shares, gene, floors):
+    """One gene's log density under the graded model, and its scores, from full covariance matrices."""
+    seen = ~np.isnan(graded.values[gene])
+    correlation = np.zeros((len(seen), len(seen)))
+    for studies, loadings in graded.shared_controls:
+        correlation[np.ix_(studies, studies)] = np.outer(loadings, loadings)
+    np.fill_diagonal(correlation, 1.0)
+    noise = (correlation * np.sqrt(np.outer(graded.noise[gene], graded.noise[gene])))[np.ix_(seen, seen)]
+    x, total, scores = graded.values[gene, seen], 0.0, np.zeros((2, len(seen)))
+    for share, (variances, level) in zip(shares, product(graded.own_variances, graded.levels), strict=True):
+        mean, own = level * graded.power[seen], np.diag(variances[seen])
+        joint = share * multivariate_normal(mean, own + noise).pdf(x)
+        gain = own @ np.linalg.inv(own + noise)
+        effect = graded.offset[gene, seen] + mean + gain @ (x - mean)
+        sd = np.sqrt(np.diag(own - gain @ own) + graded.doubt[gene, seen])
+        total += joint
+        for side, sign in enumerate((1, -1)):
+            chances = norm.sf(floors[seen], sign * effect, sd)
+            for passes in product((False, True), repeat=seen.sum()):
+                enough = sum(passes) >= np.minimum(np.arange(1, len(seen) + 1), seen.sum())
+                scores[side] += joint * np.where(passes, chances, 1 - chances).prod() * enough
+    return np.log(total), scores / total
 
 
 def correlated_null(z, loadings):

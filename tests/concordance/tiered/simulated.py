@@ -18,7 +18,7 @@ def effects(rng, genes, studies, *, active=0.25, up=0.5, heterogeneity=0.25):
 
 
 def simulate(seed, genes, studies, *, dead=False, tails=None, missing=0.0, loadings=None, **of_effects):
-    """Return z and the true signs. `tails` is the degrees of freedom of Student noise."""
+    """Return z and the true signs, NaN where z is. `tails` is the degrees of freedom of Student noise."""
     rng = np.random.default_rng(seed)
     effect = effects(rng, genes, studies, **of_effects)
     if dead:
@@ -28,7 +28,7 @@ def simulate(seed, genes, studies, *, dead=False, tails=None, missing=0.0, loadi
         noise = noise * np.sqrt(1 - np.square(loadings)) + rng.normal(size=(genes, 1)) * loadings
     z = np.where(rng.random(effect.shape) < missing, np.nan, effect + noise)
     scored = np.sum(~np.isnan(z), axis=1) > max(1, studies / 2)
-    return z[scored], np.sign(effect[scored]).astype(int)
+    return z[scored], np.where(np.isnan(z), np.nan, np.sign(effect))[scored]
 
 
 def one_control(loadings):
@@ -44,6 +44,7 @@ def calls(fit, least=None):
 def outcome(fit, truth, least=None):
     """The numbers of true and of false calls."""
     least = least or truth.shape[1]
-    made = called(fit.scores[:, least - 1], 0.05)
-    right = np.array([np.sum(truth == sign, axis=1) >= least for sign in (1, -1)])
+    measured = np.sum(~np.isnan(truth), axis=1)
+    made = called(fit.scores[:, least - 1], 0.05, apart=measured < least)
+    right = np.array([np.sum(truth == sign, axis=1) >= np.minimum(least, measured) for sign in (1, -1)])
     return np.array([np.sum(made & right), np.sum(made & ~right)])

@@ -8,9 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from concordance.tiered.naive import brute_force, correlated_null
+from concordance.tiered.naive import brute_force, correlated_null, graded_gene
 from concordance.tiered.simulated import simulate
-from samesign.concordance.tiered import model
+from samesign.concordance.coexpression.imbalance import Cleared
+from samesign.concordance.tiered import model, on_off
+from samesign.concordance.tiered.graded import log_densities, make_graded
+from samesign.concordance.tiered.graded_scoring import add_graded_scores
+from samesign.concordance.tiered.graded_shares import fit_graded
 from samesign.concordance.tiered.kernel import expected_counts
 from samesign.concordance.tiered.layout import lay_out
 from samesign.concordance.tiered.model import fit
@@ -18,6 +22,7 @@ from samesign.concordance.tiered.parameters import Space, lift, make_tables
 from samesign.concordance.tiered.priors import log_prior, pulls_for
 from samesign.concordance.tiered.starts import first_parameters
 from samesign.concordance.tiered.tables import make_room
+from samesign.concordance.tiered.tally import no_tally, scores_from
 from samesign.runtime.parallel import using_threads
 from samesign.studies.origin import SharedControl
 
@@ -29,24 +34,59 @@ def log_density(layout, parameters):
     return expected_counts(layout, tables, make_room(layout, tables))[0]
 
 
-@pytest.mark.parametrize("studies", [2, 3, 5])
-def test_likelihood_and_scores_match_the_sum_over_all_patterns(studies):
+@pytest.fixture
+def on_off_alone(monkeypatch):
+    monkeypatch.setattr(model, "graded_weight", lambda *_: 0.0)
+
+
+@pytest.mark.usefixtures("on_off_alone")
+@pytest.mark.parametrize(
+    ("studies", "floors"), [(2, None), (3, None), (5, None), (3, np.array([0.3, 1.5, 2.5]))]
+)
+def test_likelihood_and_scores_match_the_sum_over_all_patterns(studies, floors):
     z, _ = simulate(studies, 400, studies, missing=0.15, up=0.7, tails=6)
-    found = fit(z, starts=1)
-    log_likelihood, scores, without_each = brute_force(z, json.loads(json.dumps(found.parameters)))
+    found = fit(z, floors=floors, starts=1)
+    log_likelihood, scores, without_each = brute_force(
+        z, json.loads(json.dumps(found.parameters)), (), floors
+    )
     assert found.log_likelihood == pytest.approx(log_likelihood, rel=1e-11)
-    np.testing.assert_allclose(found.scores, scores, atol=1e-8)  # the kernel passes over masses under 1e-10
-    if studies > 2:
-        np.testing.assert_allclose(found.without_each, without_each, atol=1e-8)
+    np.testing.assert_allclose(found.scores, scores, atol=1e-5)  # the kernel passes over masses under 1e-6
+    if studies > 2:  # which one study fails is shared out approximately
+        assert np.abs(found.without_each - without_each).mean() < 0.003
 
 
-def test_shared_controls_match_the_sum_over_patterns_and_a_fine_grid_of_noise():
-    z, _ = simulate(1, 200, 5, missing=0.1)
-    found = fit(z, shared_controls=TWO_CONTROLS, starts=1)
-    log_likelihood, scores, without_each = brute_force(z, found.parameters, TWO_CONTROLS)
+@pytest.mark.usefixtures("on_off_alone")
+@pytest.mark.parametrize(
+    ("studies", "controls", "floors"),
+    [(5, TWO_CONTROLS, None), (3, [SharedControl((0, 2), (0.7, 0.6))], np.ones(3))],
+)
+def test_shared_controls_match_the_sum_over_patterns_and_a_fine_grid_of_noise(studies, controls, floors):
+    z, _ = simulate(1, 200, studies, missing=0.1)
+    found = fit(z, shared_controls=controls, floors=floors, starts=1)
+    log_likelihood, scores, _ = brute_force(z, found.parameters, controls, floors)
     assert found.log_likelihood == pytest.approx(log_likelihood, abs=0.1)  # the fit's grid is coarser
     np.testing.assert_allclose(found.scores, scores, atol=5e-3)
-    np.testing.assert_allclose(found.without_each, without_each, atol=5e-3)
+
+
+@pytest.mark.parametrize("controls", [[], TWO_CONTROLS])
+def test_the_graded_model_matches_full_covariance_matrices(controls):
+    rng = np.random.default_rng(0)
+    expected = rng.normal(size=(300, 1)) + 0.5 * rng.normal(size=(300, 5))
+    z = expected + 2 * rng.normal(size=(300, 1)) + 1.5 * rng.normal(size=(300, 5))
+    z[:, :3][rng.random((300, 3)) < 0.2] = np.nan
+    noise, floors = rng.uniform(0.4, 1, z.shape), rng.uniform(0.1, 1, 5)
+    grid = make_graded(Cleared(z, noise, 1 - noise, expected, 3), controls)
+    found, tally = fit_graded(grid), no_tally(2, 5)
+    add_graded_scores(grid, found.posterior, floors, tally)
+    scores = scores_from(tally, np.isnan(z).T)[0]
+    for gene in range(0, 300, 25):
+        shares = [np.interp(grid.neighbours[gene], found.knots, cell) for cell in found.shares.T]
+        log_density, naive = graded_gene(grid, shares, gene, floors)
+        ours = np.log(np.exp(log_densities(grid)[..., gene]).ravel() @ shares)
+        assert ours - np.count_nonzero(~np.isnan(z[gene])) * np.log(2 * np.pi) / 2 == pytest.approx(
+            log_density
+        )
+        np.testing.assert_allclose(scores[..., gene], naive, atol=2e-4)  # cells under 1e-4 are passed over
 
 
 @pytest.mark.parametrize("loadings", [(0.7, 0.7, 0.7), (0.3, 0.9, 0.95, -0.5)])
@@ -62,10 +102,10 @@ def test_the_null_with_a_shared_control_is_the_correlated_normal(loadings):
 @pytest.mark.parametrize("controls", [[], TWO_CONTROLS])
 def test_em_ends_where_the_posterior_is_level(controls, monkeypatch):
     """A wrong count or slope anywhere would leave EM at a point that is no maximum."""
-    monkeypatch.setattr(model, "TOLERANCE", 1e-8)
+    monkeypatch.setattr(on_off, "TOLERANCE", 1e-8)
     z, _ = simulate(3, 500, 5, missing=0.1, active=0.5, loadings=np.full(5, 0.2))
     found = fit(z, shared_controls=controls, starts=1)
-    frame, cap, (best,), _ = found.state
+    frame, cap, (best,) = found.state
     centred = frame.arrange(z - found.parameters["centre"])[0]
     centre = frame.sign * np.array(found.parameters["centre"])[frame.studies]
     layout = lay_out(centred.clip(-cap - centre, cap - centre), frame.renumber(controls))

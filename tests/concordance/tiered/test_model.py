@@ -118,11 +118,12 @@ def test_a_collection_of_huge_z_scores_is_fitted():
     assert false <= WORST * (true + false)
 
 
-def test_an_unmeasured_study_counts_between_agreeing_and_silent():
+def test_a_gene_is_scored_on_the_studies_that_measured_it():
     z, _ = simulate(7, 400, 3)
     found = fit(np.vstack([[[4, 4, 4], [4, 4, np.nan], [4, 4, 0]], z]))
     agrees, unmeasured, silent = found.scores[UP, -1, :3]
-    assert agrees > unmeasured > silent
+    assert min(agrees, unmeasured) > 0.95 and silent < 0.5
+    assert unmeasured == found.scores[UP, 1, 1]
     assert found.scores[DOWN, -1, :3].max() < 1e-6
 
 
@@ -143,6 +144,16 @@ def test_resuming_keeps_the_scores_of_unchanged_data_and_follows_changed_data():
     weaker = 0.8 * z[100:] + 0.6 * np.random.default_rng(0).normal(size=z[100:].shape)
     resumed, afresh = calls(fit(weaker, warm=first)), calls(fit(weaker))
     assert np.sum(resumed != afresh) <= 0.1 * np.count_nonzero(afresh)
+
+
+@pytest.mark.parametrize("floor", [0.3, 1.5])
+def test_effects_that_are_never_zero_are_called_beyond_the_floor(floor):
+    rng = np.random.default_rng(0)
+    effect = rng.normal(0, 2.5, (6000, 1)) + rng.normal(0, 1.5, (6000, 3))
+    found = fit(effect + rng.normal(size=effect.shape), floors=np.full(3, floor))
+    true, false = outcome(found, np.sign(effect) * (abs(effect) > floor))
+    assert found.parameters["graded_weight"] == 1
+    assert true > 500 and false <= 0.05 * (true + false)
 
 
 @pytest.mark.parametrize("name", ["blocks", "uneven", "inflated"])

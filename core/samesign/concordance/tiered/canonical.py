@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samesign.differential.residuals import Residuals
 from samesign.runtime.arrays import Floats, Ints
 from samesign.studies.origin import SharedControl
 
@@ -28,6 +29,11 @@ class Frame(NamedTuple):
         by_bytes = np.argsort(turned.view(f"V{turned.strides[0]}").ravel())
         rows = by_bytes[np.argsort(np.nansum(turned[by_bytes], axis=1), kind="stable")]
         return turned[rows], rows
+
+    def arrange_residuals(self, residuals: Sequence[Residuals | None], rows: Ints) -> list[Residuals | None]:
+        """One entry a study, even if `residuals` is empty."""
+        ordered = [residuals[study] if residuals else None for study in self.studies]
+        return [each and each._replace(t=self.sign * each.t).take(rows) for each in ordered]
 
     def renumber(self, shared_controls: Sequence[SharedControl]) -> list[SharedControl]:
         place = np.argsort(self.studies)

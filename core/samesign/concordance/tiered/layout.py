@@ -45,9 +45,8 @@ def lay_out(z: Floats, shared_controls: Sequence[SharedControl] = ()) -> Layout:
             weights.append(weight)
             node_edges.append(len(study))
         unit_edges.append(len(weights))
-    padded = np.concatenate([z, np.full((-len(z) % BLOCK, z.shape[1]), np.nan)])
     return Layout(
-        aligned(padded.reshape(-1, BLOCK, z.shape[1]).transpose(0, 2, 1)),
+        in_blocks(z, np.nan),
         len(z),
         loading**2,
         np.array(unit_edges, dtype=np.int64),
@@ -56,6 +55,12 @@ def lay_out(z: Floats, shared_controls: Sequence[SharedControl] = ()) -> Layout:
         np.array(study, dtype=np.int64),
         np.array(shift),
     )
+
+
+def in_blocks(values: Floats, padding: float) -> Floats:
+    """[gene, column] -> [block, column, gene of the block]."""
+    padded = np.concatenate([values, np.full((-len(values) % BLOCK, values.shape[1]), padding)])
+    return aligned(padded.reshape(-1, BLOCK, values.shape[1]).transpose(0, 2, 1))
 
 
 def _nodes(loading: Floats) -> tuple[Floats, Floats]:

@@ -1,30 +1,42 @@
-"""Fit the tiered model from several starts, and average their scores."""
+"""The default model: clear the z-scores, fit two accounts of the true effects, and weigh them.
+
+In the on-off account a gene is exactly unchanged in some studies. In the graded account nearly every gene
+changes a little. docs/model.md has the whole model.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from samesign.concordance.em import maximise
+from samesign.concordance.coexpression.imbalance import clear
 from samesign.concordance.fit import Fit
 from samesign.concordance.tiered.canonical import Frame, canonical_frame
-from samesign.concordance.tiered.kernel import expected_counts, gene_scores, lone_dissent
-from samesign.concordance.tiered.layout import Layout, lay_out
-from samesign.concordance.tiered.null import null_centres, null_limits
-from samesign.concordance.tiered.parameters import POWER_RANGE, Parameters, Space, lift, make_tables
-from samesign.concordance.tiered.priors import Pulls, log_prior, pulls_for
-from samesign.concordance.tiered.starts import first_parameters
-from samesign.concordance.tiered.tables import make_room
-from samesign.concordance.tiered.update import update
+from samesign.concordance.tiered.graded import Graded, make_graded
+from samesign.concordance.tiered.graded_scoring import add_graded_scores
+from samesign.concordance.tiered.graded_shares import GradedFit, fit_graded
+from samesign.concordance.tiered.null import null_centres, surely_shifted
+from samesign.concordance.tiered.on_off import add_on_off_scores, fit_on_off
+from samesign.concordance.tiered.parameters import POWER_RANGE, Parameters
+from samesign.concordance.tiered.tally import no_tally, scores_from
+from samesign.differential.residuals import Residuals
 from samesign.runtime.arrays import Floats
-from samesign.runtime.parallel import map_items, spawn_seeds
+from samesign.runtime.parallel import spawn_seeds
 from samesign.studies.origin import SharedControl
 
-STARTS = 4
-TEMPERATURE = 10.0  # a start whose log posterior is this far under the best has 1/e of its weight
-TOLERANCE, WARM_TOLERANCE = 1e-5, 1e-3  # of the log posterior, a gene
-SAME_SCORE = 0.02
+STARTS = 2
 CAP_RANGE, CAP_QUANTILE = (8.0, 40.0), 0.998
+
+# The two accounts often fit almost equally well, so a prior must help to choose. Exact zeros are believed
+# where most genes look unchanged. These are in units of log-likelihood for each gene.
+EVEN_NULL_SHARE, NULL_SHARE_WORTH, CLEAR_LEAD = 0.45, 0.5, 0.02
+LEAST_WEIGHT = 0.01  # an account with less is left out
+
+# Without sample sizes, any change counts. A graded effect is never exactly zero, so to be a change it must
+# be this large in units of z. Otherwise a study with no signal would pass half of the time.
+LEAST_GRADED_CHANGE = 0.3
+ANY_CHANGE = -1e6
 
 
 class State(NamedTuple):
@@ -32,29 +44,14 @@ class State(NamedTuple):
 
     frame: Frame
     cap: Floats
-    solutions: tuple[Parameters, ...]  # the distinct ones
-    copies: tuple[int, ...]  # how many starts ended at each
-
-
-class Problem(NamedTuple):
-    layout: Layout
-    space: Space
-    pulls: Pulls
-    tolerance: float
-
-
-class Solved(NamedTuple):
-    parameters: Parameters
-    objective: float
-    log_density: float
-    scores: Floats
-    passes: int
-    converged: bool
+    solutions: tuple[Parameters, ...]
 
 
 def fit(
     z: Floats,
     *,
+    residuals: Sequence[Residuals | None] = (),
+    floors: Floats | None = None,
     seed: int = 0,
     shared_controls: Sequence[SharedControl] = (),
     warm: Fit | None = None,
@@ -63,74 +60,67 @@ def fit(
 ) -> Fit:
     """Fit z, which is genes x studies with NaN for unmeasured, and score every gene for every R.
 
-    `warm`, a fit of similar data from the same studies, is resumed to a loose tolerance. The null may
-    always widen where most genes look null; `estimate_null_width` lets it widen everywhere.
+    `residuals` are each study's on the same genes, if it has samples. `floors` are each study's z-score for
+    the least change that counts, or NaN if any change does. `warm`, a fit of similar data from the same
+    studies, is resumed to a loose tolerance. The null may always widen where most genes look null;
+    `estimate_null_width` lets it widen everywhere.
     """
     frame = warm.state.frame if warm else canonical_frame(z)
     z, rows = frame.arrange(z)
+    controls = frame.renumber(shared_controls)
+    floors = np.full(z.shape[1], np.nan) if floors is None else floors[frame.studies]
     cap = warm.state.cap if warm else _caps(z)
-    np.clip(z, -cap, cap, out=z)
-    centre = null_centres(z)
-    z -= centre
-    seeds = spawn_seeds(seed, starts)
-    first = warm.state.solutions if warm else first_parameters(z, seeds, estimate_null_width)
-    problem = Problem(
-        lay_out(z, frame.renumber(shared_controls)),
-        Space(first[0], *null_limits(z, estimate_null_width)),
-        pulls_for(len(z), z.shape[1], estimate_null_width),
-        len(z) * (WARM_TOLERANCE if warm else _tolerance(z)),
+    cleared = clear(np.clip(z, -cap, cap, out=z), frame.arrange_residuals(residuals, rows), controls)
+    centre = null_centres(cleared.steady)
+    z, sd = cleared.steady - centre, np.sqrt(cleared.noise + cleared.doubt)
+    on_off = fit_on_off(
+        z / sd,
+        controls,
+        spawn_seeds(seed, starts),
+        resumed=warm.state.solutions if warm else (),
+        free_width=estimate_null_width,
+        sizes_known=not np.isnan(floors).all(),
     )
-    found = map_items(_solve, problem, first, stage="" if warm else "Fitting the model")
+    on_off_likelihood = on_off.log_likelihood - float(np.log(sd).sum(where=~np.isnan(z)))
+    grid = make_graded(cleared._replace(steady=cleared.steady - surely_shifted(centre)), controls)
+    graded = fit_graded(grid)
+    lead = (graded.log_likelihood - on_off_likelihood) / len(z)
+    weight = 0.0 if estimate_null_width else graded_weight(lead, on_off.solutions[0].share[-1])
 
-    best = max(found, key=lambda one: one.objective)
-    copies = warm.state.copies if warm else (1,) * len(found)
-    weights = np.exp([(one.objective - best.objective) / TEMPERATURE for one in found]) * copies
-    mean = np.zeros_like(best.scores)
-    for start, weight in enumerate(weights / weights.sum()):
-        mean += found[start].scores * weight
-    constant = np.count_nonzero(~np.isnan(z)) * (lift(z.shape[1]) + 0.5 * np.log(2 * np.pi))
-    passes, converged = sum(one.passes for one in found), all(one.converged for one in found)
-    state = warm.state if warm else State(frame, cap, *_distinct(found))
-    del found  # with many genes and studies, the starts' scores are most of the memory in use
-
-    def restored(scores: Floats) -> Floats:
-        return np.take(np.clip(scores, 0, 1, out=scores)[:: frame.sign], np.argsort(rows), axis=2)
-
-    without_each = None
-    if not warm and z.shape[1] > 2:
-        dissent = lone_dissent(problem.layout, make_tables(best.parameters, problem.layout.shared_variance))
-        dissent += mean[:, -1:]
-        without_each = frame.restore(restored(dissent).swapaxes(0, 1))
+    tally = no_tally(*on_off.layout.z.shape[:2])
+    if weight < 1:
+        add_on_off_scores(on_off, 1 - weight, np.nan_to_num(floors / sd.mean(axis=0), nan=ANY_CHANGE), tally)
+    if weight > 0:
+        add_graded_scores(
+            grid, weight * graded.posterior, np.nan_to_num(floors, nan=LEAST_GRADED_CHANGE), tally
+        )
+    scores, without_each = (
+        np.take(part[:: frame.sign], np.argsort(rows), axis=2) for part in scores_from(tally, np.isnan(z).T)
+    )
+    by_study = {"centre": frame.sign * centre, "cap": cap, "noise_off_axes": cleared.noise.mean(axis=0)}
     return Fit(
         model="tiered",
-        scores=restored(mean),
-        log_likelihood=float(best.log_density - constant),
-        parameter_count=problem.space.free,
-        passes=passes,
-        converged=converged,
-        parameters=_described(best.parameters, frame, centre, cap),
-        state=state,
-        without_each=without_each,
+        scores=scores,
+        log_likelihood=graded.log_likelihood if weight > 0.5 else on_off_likelihood,
+        parameter_count=graded.shares.size - len(graded.shares) if weight > 0.5 else on_off.parameter_count,
+        passes=on_off.passes,
+        converged=on_off.converged or weight == 1,
+        parameters={
+            "axes": cleared.axes,
+            "graded_weight": weight,
+            **_listed(by_study, frame),
+            **_described_on_off(on_off.solutions[0], frame, in_use=weight < 0.5),
+            **_described_graded(grid, graded, frame),
+        },
+        state=warm.state if warm else State(frame, cap, on_off.solutions),
+        without_each=frame.restore(without_each.swapaxes(0, 1)) if z.shape[1] > 2 else None,
     )
 
 
-def _distinct(found: Sequence[Solved]) -> tuple[tuple[Parameters, ...], tuple[int, ...]]:
-    """Starts often end at the same scores, and then only one of them need be resumed."""
-    copies: dict[int, int] = {}
-    for place, one in enumerate(found):
-        twins = (kept for kept in copies if all(map(_alike, found[kept].scores, one.scores)))
-        twin = next(twins, place)
-        copies[twin] = copies.get(twin, 0) + 1
-    return tuple(found[place].parameters for place in copies), tuple(copies.values())
-
-
-def _alike(scores: Floats, others: Floats) -> bool:
-    return bool(np.abs(scores - others).max() < SAME_SCORE)
-
-
-def _tolerance(z: Floats) -> float:
-    """Weak signal makes a flat likelihood, on which the calls would depend on where each start stopped."""
-    return TOLERANCE * float(np.clip(np.nanmean(z**2) - 1, 0.1, 1.0)) ** 2
+def graded_weight(lead: float, null_share: float) -> float:
+    """From the graded account's lead in log-likelihood for each gene, and the on-off account's null share."""
+    weight = float(expit((lead + NULL_SHARE_WORTH * (EVEN_NULL_SHARE - null_share)) / CLEAR_LEAD))
+    return weight if LEAST_WEIGHT < weight < 1 - LEAST_WEIGHT else float(round(weight))
 
 
 def _caps(z: Floats) -> Floats:
@@ -139,39 +129,33 @@ def _caps(z: Floats) -> Floats:
     return np.maximum(np.quantile(sizes, CAP_QUANTILE, axis=0), CAP_RANGE[0])
 
 
-def _solve(problem: Problem, start: Parameters) -> Solved:
-    layout, space, pulls, tolerance = problem
-    room = make_room(layout, make_tables(start, layout.shared_variance))
-
-    def step(flat: Floats) -> tuple[Floats, float]:
-        p = space.expand(flat)
-        tables = make_tables(p, layout.shared_variance)
-        log_density, counts = expected_counts(layout, tables, room)
-        better = update(p, tables, counts, layout.shared_variance, pulls)
-        return space.flatten(better), log_density + log_prior(p, pulls)
-
-    end = maximise(step, space.flatten(start), tolerance=tolerance)
-    p = space.expand(end.parameters)
-    log_density, scores = gene_scores(layout, make_tables(p, layout.shared_variance), room)
-    return Solved(p, end.objective, log_density, scores, end.passes, end.converged)
+def _listed(by_study: dict[str, np.ndarray], frame: Frame) -> dict[str, Any]:
+    """Plain lists, in the caller's order of studies."""
+    return {name: frame.restore(values).tolist() for name, values in by_study.items()}
 
 
-def _described(p: Parameters, frame: Frame, centre: Floats, cap: Floats) -> dict[str, Any]:
-    """One start's parameters as plain lists, for the caller's order of studies and sign."""
+def _described_on_off(p: Parameters, frame: Frame, *, in_use: bool) -> dict[str, Any]:
     by_study = {
         "power": p.power,
-        "at_floor": p.power <= 1.01 * POWER_RANGE[0],
-        "centre": frame.sign * centre,
-        "cap": cap,
+        "at_floor": (p.power <= 1.01 * POWER_RANGE[0]) & in_use,
         "null_width": p.width,
         "outliers": p.outliers,
         "lapses": p.lapse[:-1].reshape(-1, 2),
         "motifs": p.motif.transpose(1, 0, 2),
     }
-    return {name: frame.restore(values).tolist() for name, values in by_study.items()} | {
+    return _listed(by_study, frame) | {
         "null_share": float(p.share[-1]),
         "class_shares": p.share[:-1].reshape(-1, 2)[:, :: frame.sign].tolist(),
         "tier_shares": p.tier.tolist(),
         "tier_strengths": p.strength.tolist(),
         "spread": p.spread.tolist(),
+    }
+
+
+def _described_graded(grid: Graded, graded: GradedFit, frame: Frame) -> dict[str, Any]:
+    shares = graded.shares.reshape(len(graded.knots), -1, len(grid.levels))
+    return _listed({"graded_power": grid.power, "graded_variances": grid.own_variances.T}, frame) | {
+        "graded_levels": grid.levels.tolist(),
+        "graded_knots": (frame.sign * graded.knots[:: frame.sign] + 0.0).tolist(),
+        "graded_shares": shares[:: frame.sign, :, :: frame.sign].tolist(),
     }

@@ -6,6 +6,7 @@ from samesign.runtime.arrays import Floats
 
 FEW_GENES = 30  # a centre shrinks to 0 where quiet genes are this few: a panel of selected genes has none
 SAME_READING = 0.5  # medians of z that lie closer than this
+LOPSIDED = 0.3  # real effects alone can move a centre about this far
 WITHIN_ONE = 0.6827  # of N(0, 1)
 WIDEST_ON_REQUEST = 3.0
 OUTLIERS_BY_WIDTH = 0.3
@@ -29,6 +30,11 @@ def null_centres(z: Floats) -> Floats:
             up, down = column[measured & (others > 0)], column[measured & (others < 0)]
             centres[study] += (1 - trust) * _indifferent_centre(up, down)
     return centres
+
+
+def surely_shifted(centres: Floats) -> Floats:
+    """The part of each centre that is an error even where most genes change, and more of them one way."""
+    return centres**3 / (centres**2 + LOPSIDED**2)
 
 
 def _indifferent_centre(up: Floats, down: Floats) -> float:

@@ -22,12 +22,17 @@ class Pulls(NamedTuple):
     width: float  # the precision of its log, about 0
 
 
-def pulls_for(genes: int, studies: int, free_width: bool) -> Pulls:
+def pulls_for(genes: int, studies: int, free_width: bool, *, sizes_known: bool = False) -> Pulls:
+    """Bare z-scores are taken at their word, as standard normal noise.
+
+    Real samples' noise is less regular, so where their sizes are known the priors leave more to the data.
+    """
+    no_lapse, spread, width = (0.0, 0.001, 0.002) if sizes_known else (0.015, 0.008, 0.02)
     return Pulls(
         motif=np.array([0.5, 0.5, 0.1]) * min(1, 12 / studies),
-        no_lapse=1 + 0.005 * genes,
-        spread=0.008 * genes,
-        width=1.0 if free_width else 50 + 0.02 * genes,
+        no_lapse=1 + no_lapse * genes,
+        spread=spread * genes,
+        width=1.0 if free_width else 50 + width * genes,
     )
 
 

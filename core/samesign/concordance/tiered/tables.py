@@ -14,7 +14,7 @@ from samesign.runtime.arrays import Floats
 SAME, SILENT, OPPOSITE = range(3)
 MODE, BELOW, ABOVE, LOG_HEIGHT = range(4)  # of an emission; BELOW and ABOVE are 1 / (2 variance)
 COUNT, GAP_BELOW, GAP_ABOVE, SQUARE_BELOW, SQUARE_ABOVE = range(5)  # moments about the mode
-INVERSE, POSTERIOR, SPARE, CARRY = range(4)  # rows of work space
+INVERSE, POSTERIOR, SPARE = range(3)  # rows of work space
 
 
 class Tables(NamedTuple):
@@ -45,9 +45,9 @@ class Room(NamedTuple):
     odds: Floats  # [state, node]: of a lapse in the node's columns
     factor: Floats  # [state]: what lapses multiply class 0's joint by
     rows: Floats  # [INVERSE...]
-    tally: Floats  # [3, r]: distributions of the number of studies that go one way
-    dissent: Floats  # [column]: the odds against its going one way
-    unanimous: Floats  # [node]: its share of the chance that its whole unit goes that way
+    beyond: Floats  # [active state, column]: the chance that the effect is larger than the floor
+    chances: Floats  # [3]: of one study's passing and lapsing
+    counts: Floats  # [3, lapses, r]: distributions of the number of studies that pass
 
 
 def make_room(layout: Layout, tables: Tables) -> Room:
@@ -64,10 +64,10 @@ def make_room(layout: Layout, tables: Tables) -> Room:
         share=filled(1.0, classes, states, nodes),
         odds=filled(0.0, states, nodes),
         factor=filled(0.0, states),
-        rows=filled(0.0, 4),
-        tally=filled(0.0, 3, len(tables.lapse) + 1),
-        dissent=filled(0.0, columns),
-        unanimous=filled(0.0, nodes),
+        rows=filled(0.0, 3),
+        beyond=filled(0.0, states, columns),
+        chances=filled(0.0, 3),
+        counts=filled(0.0, 3, 2, len(tables.lapse) + 1),
     )
 
 

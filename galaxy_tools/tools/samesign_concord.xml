@@ -136,7 +136,7 @@ $advanced.estimate_null_width
                 </element>
             </output_collection>
             <assert_stdout>
-                <has_text_matching expression="^At 5% FDR, .* in all 5 studies\.\n"/>
+                <has_text_matching expression="^At 5% FDR, .* in all 5 studies\. .*\n"/>
             </assert_stdout>
             <assert_stderr>
                 <not_has_text text="dataset_"/>
@@ -189,7 +189,8 @@ that has no signal or is reversed.
 
 @HELP_STUDIES@
 
-Or give the outputs of *samesign zscores*, as datasets or as a collection.
+Or give the outputs of *samesign zscores*, as datasets or as a collection. Those hold no samples, so the model cannot
+use co-expression, and as a rule calls fewer genes.
 
 **Example**
 
@@ -209,7 +210,7 @@ Genes
     Best first. ``score_up`` is the probability that the gene is up in the studies required, and ``fdr_up`` the false
     discovery rate of the list down to it. ``effect`` is the pooled log2 fold change.
 Gene sets
-    The call, scores and leading genes of each set.
+    The call, scores and leading genes of each set, and its result in each study.
 Agreement of the studies
     Each study's verdict: agrees, weak, no signal, reversed or differs.
 For Volcano Plot

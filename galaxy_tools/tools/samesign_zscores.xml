@@ -91,6 +91,7 @@ this tool to run large studies side by side, or to look at one study alone.
 To run studies side by side, choose *One job per study*, press the collection button of *Matrix*, and leave the
 name empty. Then give the collection of z-scores to *samesign concord*. Each dataset carries its samples'
 fingerprints with it, so shared samples are still noticed. A copy that was edited or uploaded does not.
+No sample's values go along, so *samesign concord* as a rule calls more genes from the matrices themselves.
 
 @HELP_STUDIES@
 

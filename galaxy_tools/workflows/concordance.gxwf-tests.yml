@@ -20,7 +20,6 @@
   outputs:
     Genes:
       asserts:
-        # An effect shows that each study's origin came along with its z-scores.
         - {that: has_line_matching, expression: 'UP\d+\tup(\t[^\t]+){7}\t[12]\..*', min: 28}
         - {that: has_line_matching, expression: 'DOWN\d+\tdown\t.*', min: 28}
         - {that: has_line_matching, expression: 'PART\d+\tnone\t.*', min: 16}

@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: "samesign: matrices to concordant genes and pathways"
-doc: Tests each study in a job of its own, then calls the genes and pathways that move the same way in all.
+doc: Tests each study, then calls the genes and pathways that move the same way in all.
 license: MIT
 creator:
   - class: Organization
@@ -35,31 +35,19 @@ outputs:
   Figures:
     outputSource: Find concordant genes/figures
 steps:
-  Test each study:
-    doc: One job per study.
-    tool_id: samesign_zscores
-    tool_version: 0.2.0+galaxy0
-    state:
-      studies:
-        source: one
-        input:
-          kind: matrix
-          groups:
-            design: two
-      extras: null
-    in:
-      studies|input|data: Matrices
-      studies|input|samples: Sample tables
-      studies|input|groups|case: Case
-      studies|input|groups|control: Control
   Find concordant genes:
-    doc: Gathers the z-scores, and stops if the studies share samples in a way that it cannot allow for.
+    doc: Takes the matrices themselves, so that the model can use the samples' co-expression.
     tool_id: samesign_concord
     tool_version: 0.2.0+galaxy0
     state:
       studies:
-        source: zscores
+        source: matrices
+        groups:
+          design: two
       extras: [report, figures]
     in:
-      studies|z: Test each study/zscores
+      studies|data: Matrices
+      studies|samples: Sample tables
+      studies|groups|case: Case
+      studies|groups|control: Control
       gene_sets: Pathways

@@ -7,18 +7,19 @@ rest. It is therefore compared with rotations of its own samples, or of those th
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from samesign.concordance.borrowed import Borrowed, independent_draws
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations
 from samesign.differential.residuals import Residuals
-from samesign.differential.rotations import SIGNAL_ROTATIONS, own_signal, rotatable, top_sizes
+from samesign.differential.rotations import SIGNAL_ROTATIONS, own_signal, p_of_first, rotatable, rotations, top_sizes
 from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.studies.origin import independent_of
 
-AGREEMENT_LEVEL = 0.03  # two-sided, so 1.5% of noise studies pass on the side that counts
+AGREEMENT_LEVEL = 0.04  # two-sided, so 2% of noise studies pass on the side that counts
 SIGNAL_LEVEL = 0.005
+AGREEMENT_ROTATIONS = 1999
+SMALL_DF = 10  # with no more, a study's own samples say too little of its noise, and the other studies help
 
 # Real samples come in clusters, and a few of them split along one by chance too often for the test of signal
 # to stand alone. A study with so few degrees of freedom needs the product of its two p-values to be small.
@@ -127,38 +128,32 @@ def _noise(shared: Studies, study: int) -> tuple[Residuals, str]:
 def _p_agreement(
     shared: Studies, study: int, residuals: Residuals, consensus: Floats, rank: Ints, quiet: Floats
 ) -> float:
-    """The two-sided t-test of the study's statistics along the consensus, which is what rotating them gives.
+    """How often a rotation of the study lies as far along the consensus, either way, as the study does.
 
-    The consensus's top 10, 40, 160, ... and all genes weigh alike, so a few strong genes count as many weak.
+    The test takes the best of the consensus's top 10, 40, 160, ... and all genes.
     """
     scores, seen = shared.evidence.studies[study], shared.seen[:, study]
-    tops = (rank[:, None] < top_sizes(len(rank))) * consensus[:, None]
-    direction = (tops / np.linalg.norm(tops, axis=0).clip(1e-9)).sum(axis=1)
-    elsewhere = np.empty(0)
-    if scores.residuals and shared.borrowed:
+    tops = top_sizes(len(rank))
+    directions, elsewhere = (rank[:, None] < tops) * consensus[:, None], np.empty((0, len(tops)))
+    if scores.residuals and shared.borrowed and len(residuals.draws) <= SMALL_DF:
         others = independent_of(study, len(shared.between), shared.evidence.shared_controls)
-        direction, elsewhere = _off_axes(
-            direction, shared.borrowed.draws[others[shared.borrowed.lenders]][:, seen]
-        )
-    direction -= quiet * direction.sum()  # a shift of every gene is no agreement
-    along, *draws = rotatable(residuals) @ direction.astype(np.float32)
-    squares = [*np.square(draws), *elsewhere]
-    variance = float(np.mean(squares))
+        if (lent := others[shared.borrowed.lenders]).any():
+            directions, elsewhere = _off_axes(directions, shared.borrowed.draws[lent][:, seen])
+    directions -= np.outer(quiet, directions.sum(axis=0))  # a shift of every gene is no agreement
+    along = np.vstack([rotatable(residuals) @ directions.astype(np.float32), elsewhere])
     if shared.borrowed is None:  # nothing shows which genes move together, but its file may say how many do
         known = scores.own_signal.chance_correlation if scores.own_signal else 0.0
-        genes = np.abs(direction).sum() ** 2 / max(direction @ direction, 1e-300)
-        variance = (direction @ direction) * max(1 + genes * known**2, residuals.t.var())
-    return float(2 * special.stdtr(len(squares), -abs(along) / np.sqrt(max(variance, 1e-300))))
+        along[1:] *= np.maximum(np.sqrt(1 + tops * known**2), residuals.t.std())
+    return p_of_first(np.abs(rotations(AGREEMENT_ROTATIONS, len(along)) @ along))
 
 
-def _off_axes(direction: Floats, draws: np.ndarray) -> tuple[Floats, Floats]:
-    """Turn a direction away from those in which the other studies' samples vary most.
+def _off_axes(directions: Floats, draws: np.ndarray) -> tuple[Floats, Floats]:
+    """Turn each column away from the directions in which the other studies' samples vary most.
 
     Chance agrees far less easily there, so that a small study can show that it does. Also return the
-    variance of those studies along the result, each draw held out in turn, to count as one more draw.
+    spread of those studies along the result, each draw held out in turn, to count as one more draw.
     """
-    if not len(draws):
-        return direction, np.empty(0)
     inverse = np.linalg.inv((draws @ draws.T).astype(np.float64) + draws.shape[1] * np.eye(len(draws)))
-    weights = inverse @ (draws @ direction)
-    return direction - weights @ draws, np.mean((weights / np.diag(inverse)) ** 2, keepdims=True)
+    weights = inverse @ (draws @ directions)
+    held_out = weights / np.diag(inverse)[:, None]
+    return directions - draws.T @ weights, np.sqrt(np.mean(held_out**2, axis=0, keepdims=True))

@@ -20,7 +20,7 @@ AXES = 3
 
 
 def recovered(case, control):
-    """The best-recovered sample's correlation: with one axis, with the best mix of axes, and with its bits."""
+    """The best-recovered sample's correlation: with one axis, the best mix of axes, and its bits."""
     values, n = np.hstack([case, control]), case.shape[1]
     own = np.hstack([x - x.mean(axis=1, keepdims=True) for x in (case, control)])
     own /= own.std(axis=1, keepdims=True).clip(1e-9)
@@ -44,7 +44,9 @@ def recovered(case, control):
 if __name__ == "__main__":
     collection = cohorts.load(SHARED / "data/tcga_paired")
     found = {
-        n: np.median([recovered(*study) for study in cohorts.split(collection, len(collection), n, 0)[0]], axis=0)
+        n: np.median(
+            [recovered(*study) for study in cohorts.split(collection, len(collection), n, 0)[0]], axis=0
+        )
         for n in (2, 5, 20)
     }
     print_table(

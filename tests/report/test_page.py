@@ -20,7 +20,7 @@ from samesign.cli.main import run
 from samesign.options.combine import ON_EFFECTS, ON_SAMPLES, ON_Z
 from samesign.options.commands import COMMANDS
 from samesign.report import packing
-from samesign.report.contents import TABLES
+from samesign.report.contents import TABLES, about
 from samesign.report.glossary import explain
 from samesign.report.markup import prose, tag
 from samesign.report.references import accessions_in, papers_mentioned
@@ -75,7 +75,9 @@ def test_every_command_is_tried_here():
 def test_every_table_and_column_is_explained_and_every_mention_cited(command, options, tmp_path):
     result = getattr(samesign, command)(sheet(), **options)
     page = saved(replace(result, figures=(), files={}), tmp_path / "run")
-    assert sorted(page.values("data-table")) == sorted(set(result.tables) - {"problems"})
+    by_sample = {name for name in result.tables if about(name).by_sample}
+    assert sorted(page.values("data-table")) == sorted(set(result.tables) - {"problems"} - by_sample)
+    assert {f"{name}.tsv" for name in by_sample} <= set(page.values("href"))
     for name, table in result.tables.items():
         assert name in TABLES
         assert [column for column, _ in packing.columns_of(table) if not explain(name, column)] == []
@@ -147,9 +149,9 @@ def test_halved_numbers_keep_six_digits_over_the_whole_range(values):
 
 def test_a_huge_matrix_is_previewed_and_a_wide_result_keeps_every_row():
     matrix = pd.DataFrame(np.zeros((20_000, 400))).rename_axis("gene")
-    card = table_card("merged", matrix)
+    card = table_card("zscores", matrix)
     assert len(card) < 50_000 and "only the first 100 rows and 13 columns" in card
-    assert Page(card).values("href") == ["merged.tsv"] and not Page(card).values("data-whole")
+    assert Page(card).values("href") == ["zscores.tsv"] and not Page(card).values("data-whole")
     assert packing.part_to_keep(matrix, is_data=False).shape == (20_000, 150)
 
 

@@ -1,5 +1,9 @@
 """No file of a run can be turned back into its samples' values."""
 
+import re
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -51,3 +55,26 @@ def test_a_fingerprint_says_nothing_of_the_size_of_a_value():
     values = np.random.default_rng(0).uniform(4, 12, (1, 500)).repeat(30, axis=0) + np.arange(30)[:, None] / 7
     digits = np.array([int(each[4:8], 16) for each in fingerprints(GENES[:30].to_numpy(), values)])
     assert digits.max() < CHECK_DIGITS and abs(np.corrcoef(digits, values[0])[0, 1]) < 0.15
+
+
+def test_a_report_holds_no_table_of_single_samples(tmp_path):
+    merged = samesign.merge(sheet(), sweeps=20, bootstraps=2)
+    replace(merged, figures=()).save(tmp_path / "run")
+    page = (tmp_path / "run/report.html").read_text("utf-8")
+    embedded = set(re.findall(r'data-table="([^"]+)"', page))
+    by_sample = {name for name, table in merged.tables.items() if "A_3" in table.to_csv()}
+    assert "tests" in embedded and "merged" in by_sample and not embedded & by_sample
+    assert 'href="merged.tsv"' in page and "A_3" not in page
+
+
+@pytest.mark.parametrize("start", [".", "elsewhere"])
+def test_a_report_shows_no_folder_of_a_relative_path(tmp_path, monkeypatch, start):
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "secret drug").mkdir()
+    on_disk(sheet(study("A", 0), study("B", 1), study("C", 2, change=0.0)), tmp_path / "secret drug/trial_7")
+    monkeypatch.chdir(tmp_path / start)
+    folder = Path("." if start == "." else "..", "secret drug")
+    found = samesign.concord(folder / "trial_7/studies.tsv", out=folder / "run")
+    page = (folder / "run/report.html").read_text("utf-8")
+    assert "secret drug" in found.details[-1] and "--without C" in page
+    assert "secret drug" not in page and "trial_7" not in page

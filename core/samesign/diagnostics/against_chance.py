@@ -12,7 +12,14 @@ from samesign.concordance.borrowed import Borrowed, independent_draws
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.selection import correlations
 from samesign.differential.residuals import Residuals
-from samesign.differential.rotations import SIGNAL_ROTATIONS, own_signal, p_of_first, rotatable, rotations, top_sizes
+from samesign.differential.rotations import (
+    SIGNAL_ROTATIONS,
+    own_signal,
+    p_of_first,
+    rotatable,
+    rotations,
+    top_sizes,
+)
 from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.studies.origin import independent_of
 

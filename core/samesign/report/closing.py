@@ -14,9 +14,11 @@ Record = Mapping[str, Any]
 
 _PER_STUDY = {
     "power": "Strength of its signal, against the others'",
+    "graded_power": "Its share in the effects that the studies have in common",
     "centre": "Shift taken off its z-scores",
     "null_width": "Spread of its unchanged genes",
 }
+_ON_OFF = ("power", "null_width", "null_share", "passes")
 
 
 def fit(record: Record) -> Html:
@@ -77,6 +79,10 @@ def rerun(record: Record) -> Html:
 
 
 def _fitted(title: str, values: Mapping[str, Any]) -> Html:
+    if values.get("graded_weight", 0) > 0.5:  # the on-off account's values say nothing of the calls
+        values = {name: value for name, value in values.items() if name not in _ON_OFF}
+    else:
+        values = {name: value for name, value in values.items() if name != "graded_power"}
     single = [
         [tag("dt", name.replace("_", " ")), tag("dd", prose(shown(value)))]
         for name, value in values.items()

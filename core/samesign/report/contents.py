@@ -9,6 +9,7 @@ class About(NamedTuple):
     section: Section
     title: str
     text: str = ""
+    by_sample: bool = False  # such a table stays in the run folder, since a report is sent to others
 
 
 TABLES = {
@@ -21,11 +22,14 @@ TABLES = {
     "genes": About(
         "results",
         "Genes",
-        "Every scored gene, best first. A gene replicates if it truly changes, with one sign, in each of the "
-        "studies required.",
+        "Every scored gene, best first. A gene replicates if it changes, with one sign, in each of the "
+        "studies required. One that fewer studies measured is judged on those alone.",
     ),
     "gene_sets": About(
-        "results", "Gene sets", "Best first. A set is called if its genes replicate more than others do."
+        "results",
+        "Gene sets",
+        "Best first. A set is called if its genes replicate more than others do, and it moves in each study "
+        "required.",
     ),
     "calls": About("results", "Calls by the number of studies required"),
     "combined": About("results", "Combined results", "Best first. These calls do not test replication."),
@@ -49,12 +53,12 @@ TABLES = {
     "truth": About("data", "The simulated truth"),
     "lrt_replicates": About("data", "Bootstrap statistics"),
     "replicates": About("data", "Replicates"),
-    "merged": About("data", "The merged matrix"),
-    "merged_samples": About("data", "The merged samples"),
-    "p_c0": About("data", "Probability of the baseline"),
-    "p_signed": About("data", "Signed probability"),
+    "merged": About("data", "The merged matrix", by_sample=True),
+    "merged_samples": About("data", "The merged samples", by_sample=True),
+    "p_c0": About("data", "Probability of the baseline", by_sample=True),
+    "p_signed": About("data", "Signed probability", by_sample=True),
     "bicluster_genes": About("data", "Each gene's cluster"),
-    "bicluster_samples": About("data", "Each bicluster's samples"),
+    "bicluster_samples": About("data", "Each bicluster's samples", by_sample=True),
     "cross_validation": About("data", "Cross-validation"),
     "cat": About("data", "Correspondence at the top"),
     "idr": About("data", "Integration-driven discoveries"),
@@ -65,5 +69,5 @@ FIGURE_SECTIONS: dict[str, Section] = {"agreement": "agreement", "trace": "fit"}
 
 def about(table: str) -> About:
     if table.endswith(".samples"):
-        return About("data", f"The samples of {table.removesuffix('.samples')}")
+        return About("data", f"The samples of {table.removesuffix('.samples')}", by_sample=True)
     return TABLES.get(table) or About("results", table.replace("_", " ").capitalize())

@@ -1,6 +1,7 @@
 """A report is sent to others, so it names files without the user's folders."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -11,11 +12,15 @@ def without_folders(record: Mapping[str, Any], run_folder: Path) -> dict[str, An
     """The record with each file as its bare name, and the folders of its files cut out of its sentences."""
     folders = {run_folder.parent, *(Path(each["path"]).parent for each in record["inputs"])}
     prefixes = sorted((f"{each}{os.sep}" for each in folders if each.name), key=len, reverse=True)
+    # A relative path, from wherever it was typed, is some last part of the folder's.
+    tails = {str(PurePath(*each.parts[start:])) for each in folders for start in range(1, len(each.parts))}
+    ends = "|".join(map(re.escape, sorted(tails, key=len, reverse=True)))
+    relative = re.compile(rf"(?<![\w.])(?:\.\.?[/\\])*(?:{ends})[/\\]")
 
     def cut(text: str) -> str:
         for prefix in prefixes:
             text = text.replace(prefix, "")
-        return text
+        return relative.sub("", text) if tails else text
 
     return {
         **record,

@@ -19,7 +19,10 @@ _SIGNED = ("z_in_", "effect_in_", "score_in_")
 
 def table_card(name: str, table: pd.DataFrame, up_is: str = "") -> Html:
     """`up_is` says what the signs mean, for the tables that have some."""
-    section, title, text = about(name)
+    section, title, text, by_sample = about(name)
+    if by_sample:
+        said = "It holds data on single samples, so it is only in the run folder: "
+        return folded(title, tag("p", said, _file_link(name), ".", class_="aside"), class_="card bulk")
     kept = part_to_keep(table, is_data=section == "data")
     columns = columns_of(kept)
     signed = name == "zscores" or any(heading in ("call", "up", "effect") for heading, _ in columns)
@@ -81,8 +84,11 @@ def _heading(table: str, name: str, values: pd.Series) -> Html:
     return tag("th", breakable, scope="col", title=entry(table, name)[1] or None, class_=look)
 
 
+def _file_link(name: str) -> Html:
+    return tag("a", f"{name}.tsv", href=quote(f"{name}.tsv"))
+
+
 def _what_is_left_out(name: str, table: pd.DataFrame, kept: pd.DataFrame) -> Html:
-    file = tag("a", f"{name}.tsv", href=quote(f"{name}.tsv"))
     columns = len(columns_of(kept.iloc[:0]))
     said = []
     if kept.shape != table.shape:
@@ -92,7 +98,9 @@ def _what_is_left_out(name: str, table: pd.DataFrame, kept: pd.DataFrame) -> Htm
         said.append("A download from here has five significant digits. ")
     unprinted = f"The first {PRINTED_COLUMNS} of {columns} columns are printed. The rest are in {name}.tsv."
     return joined(
-        tag("p", said, "The run folder has it in full: ", file, ".", class_="aside") if said else None,
+        tag("p", said, "The run folder has it in full: ", _file_link(name), ".", class_="aside")
+        if said
+        else None,
         tag("p", unprinted, class_="aside printed") if columns > PRINTED_COLUMNS else None,
     )
 

@@ -4,6 +4,8 @@ python tests/benchmarks/verdicts.py [SHUFFLES]
 """
 
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +21,15 @@ from jobs.relabelling import read_sheet, shuffled, swapped
 
 def outcome(rows):
     try:
-        found = samesign.concord(pd.DataFrame(rows))
+        found = samesign.concord(pd.DataFrame(rows), threads=1)
     except samesign.InputError as error:  # a shuffle may put the brighter arrays in one group
         print(f"Stopped, so no verdict and no call: {error}", file=sys.stderr)
         return [None] * len(rows), 0
     return found.agreement["verdict"].tolist(), int((found.genes["call"] != "none").sum())
 
 
-def trial(name, shuffles, rng):
+def trial(shuffles, name):
+    rng = np.random.default_rng(2027)
     rows = read_sheet(SHARED / "data" / name)
     true = samesign.concord(pd.DataFrame(rows))
     sets = {f"s{n}": rng.choice(true.genes.index, rng.integers(10, 100), replace=False) for n in range(1000)}
@@ -50,11 +53,11 @@ def trial(name, shuffles, rng):
     ]
 
 
-def tiny_studies(name, n, runs, rng):
+def tiny_studies(runs, name, n):
     """A study of n against n beside two of 10 against 10: first noise, from one group; then real."""
     collection = cohorts.load(SHARED / "data" / name)
     let_through = counted = 0
-    for seed in rng.integers(2**32, size=runs):
+    for seed in range(2000, 2000 + runs):
         drawn, _ = cohorts.split(collection, 3, 10, seed)
         case, control = drawn[2]
         one_group = (case, control)[seed % 2]
@@ -65,17 +68,22 @@ def tiny_studies(name, n, runs, rng):
     return [name, f"{n} against {n}", f"{let_through} of {runs}", f"{counted} of {runs}"]
 
 
-if __name__ == "__main__":
-    count, generator = int(sys.argv[1]) if sys.argv[1:] else 40, np.random.default_rng(2027)
+def main(count):
     header = ["Collection", "True labels", "One swapped: `reversed`, and no call"]
     header += [
         "One shuffled: `no signal`, and no call",
         "All shuffled: no call",
         "Random sets called, of 1,000",
     ]
-    names = ("crc_rnaseq", "leukemia", "breast", "tcga_paired")
-    print_table(header, (trial(name, count, generator) for name in names))
-    print_table(
-        ["Collection", "Tiny study", "Noise: a gene is called", "Real: it counts"],
-        (tiny_studies(name, n, 5 * count, generator) for name in ("tcga_paired", "leukemia") for n in (2, 3)),
-    )
+    with ProcessPoolExecutor() as pool:
+        print_table(
+            header, pool.map(partial(trial, count), ("crc_rnaseq", "leukemia", "breast", "tcga_paired"))
+        )
+        print_table(
+            ["Collection", "Tiny study", "Noise: a gene is called", "Real: it counts"],
+            pool.map(partial(tiny_studies, 5 * count), ["tcga_paired"] * 2 + ["leukemia"] * 2, [2, 3] * 2),
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 40)

@@ -53,6 +53,12 @@ def test_a_set_that_is_silent_or_opposite_in_one_study_is_called_in_the_others_o
     assert found.at(min_studies=3).gene_sets["call"].tolist() == ["up", "up"]
 
 
+def test_a_set_that_is_half_up_and_half_down_is_not_called_either_way():
+    halves = {f"set{n}": [*GENES[5 * n : 5 * n + 8], *GENES[50 + 4 * n : 58 + 4 * n]] for n in range(8)}
+    found = samesign.concord(sheet(), gene_sets=halves).gene_sets
+    assert (found["q_up"] < 0.05).all() and (found["call"] == "none").all()
+
+
 def test_a_set_is_not_called_in_a_study_that_measured_none_of_it():
     third = study("C", 2, change=RAISED)
     rows = (
@@ -71,6 +77,7 @@ def test_the_partial_conjunction_holds_its_level_where_one_study_too_few_moves(r
     table = pd.DataFrame(
         np.hstack([p, 1 - p]), columns=[f"p_{side}_in_{k}" for side in ("up", "down") for k in "ABCD"]
     )
+    table[[f"z_in_{k}" for k in "ABCD"]] = 5.0
     up, _ = p_in_each(table, np.array([True, True, True, False]), required)
     assert np.mean(up <= 0.05) == pytest.approx(0.025, abs=0.004)
 

@@ -44,6 +44,12 @@ def test_other_thresholds_need_no_refit(result):
     assert calls["effect"].abs().min() >= 2
 
 
+def test_a_filter_on_the_effect_is_named_and_not_taken_for_weak_signal(result):
+    filtered = result.at(min_effect=12)
+    assert filtered.answer.endswith("with a pooled log2 fold change of at least 12 count.")
+    assert not any("signal is weak" in line for line in filtered.details)
+
+
 def test_threads_and_the_order_of_genes_change_nothing(result):
     z = result.zscores
     shuffled = samesign.concord(z=z.sample(frac=1, random_state=0), threads=3)
@@ -228,10 +234,8 @@ def test_calls_that_a_study_contradicts_are_counted(result):
     calls = found.genes.query("call != 'none'")
     against = (np.sign(z.loc[calls.index]).nunique(axis=1) > 1).sum()
     assert against >= 7
-    assert (
-        f"Calls with a study whose observed sign is the other one: {against} of {len(calls)}."
-        in found.details
-    )
+    said = f"For {against} of the {len(calls)} genes called up or down, some study's observed sign"
+    assert any(line.startswith(said) for line in found.details)
 
 
 def test_check_does_not_call_studies_ready_that_are_not():

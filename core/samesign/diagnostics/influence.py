@@ -49,7 +49,7 @@ class Fitting:
         if not rows.any():
             return Fit(self.model, scores, np.nan, 0, 0, True, {})
         fit = fit_model(
-            np.ascontiguousarray(z[rows][:, counted]),
+            np.ascontiguousarray(z if counted.all() and rows.all() else z[rows][:, counted]),
             self.model,
             residuals=[
                 each and each.take(np.flatnonzero(rows)) for each in compress(self.residuals, counted)
@@ -61,6 +61,8 @@ class Fitting:
             rough=rough,
             estimate_null_width=self.estimate_null_width,
         )
+        if counted.all() and rows.all():
+            return fit
         scores[:, : counted.sum(), rows] = fit.scores
         # A study that measured the gene, but does not count, cannot be passed over as if it lacked it.
         scores[:, (np.arange(z.shape[1])[:, None] >= measured) & (measured < (~np.isnan(z)).sum(axis=1))] = 0

@@ -55,7 +55,8 @@ def sets_by_study(evidence: Evidence, z: pd.DataFrame, counted: Bools, sets: Gen
             )
         others = counted & independent_of(place, len(counted), evidence.shared_controls)
         elsewhere = filled[:, others].sum(axis=1) / seen[:, others].sum(axis=1).clip(1)
-        columns["z"][name] = whole = _set_z(members, seen[:, place] * 1.0, study)
+        columns["z"][name] = _set_z(members, seen[:, place] * 1.0, study._replace(shift=0.0))
+        whole = _set_z(members, seen[:, place] * 1.0, study)
         for side, sign in (("p_up", 1), ("p_down", -1)):
             weighted = _set_z(members, seen[:, place] * np.maximum(sign * elsewhere, LEAST_WEIGHT), study)
             columns[side][name] = np.where(sign * whole <= 0, 1.0, special.ndtr(-sign * weighted))
@@ -89,11 +90,14 @@ def _set_z(members: sparse.csr_array, weights: Floats, study: _Study) -> Floats:
 def p_in_each(by_study: pd.DataFrame, counted: Bools, required: int) -> Floats:
     """[UP or DOWN, set]: the p-value against a set's moving that way in fewer than `required` studies.
 
-    This is Benjamini and Heller's (2008) partial conjunction, doubled for the two directions. Only the
-    `counted` studies can confirm a set. A table of format 1 has no study's column, and its calls stand.
+    This is Benjamini and Heller's (2008) partial conjunction, doubled for the two directions. It is never
+    below the p-value of the set's summed z-scores in the deciding studies, so that a set which is half up and
+    half down is not called by its luck. Only the `counted` studies can confirm a set. A table of format 1
+    has no study's column, and its calls stand.
     """
     if by_study.columns.empty or required > counted.sum():
         return np.full((2, len(by_study)), 0.0 if by_study.columns.empty else 1.0)
-    p = np.array([by_study.filter(regex=f"^p_{side}_in_").to_numpy()[:, counted] for side in ("up", "down")])
-    deciding = np.sort(np.nan_to_num(p, nan=1.0), axis=2)[:, :, required - 1]
-    return np.minimum(2 * deciding * (counted.sum() - required + 1), 1)
+    z, *p = (by_study.filter(regex=f"^{kind}_in_").to_numpy()[:, counted] for kind in ("z", "p_up", "p_down"))
+    deciding = np.sort(np.nan_to_num(p, nan=1.0), axis=2)[:, :, required - 1] * (counted.sum() - required + 1)
+    summed = np.sort(np.nan_to_num([-z, z]), axis=2)[:, :, :required].sum(axis=2)
+    return np.minimum(2 * np.maximum(deciding, special.ndtr(summed / np.sqrt(required))), 1)

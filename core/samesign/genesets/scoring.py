@@ -34,8 +34,11 @@ class SetScores:
         CES alone is no FDR, since half of all random sets pass their expected count. The last test is
         adjusted over the sets that pass the others, so that sets of no interest do not hide the rest.
         """
-        enriched = (self.fdr <= fdr) & (self.score >= LEAST_SCORE) & (self.q <= fdr)
-        return np.array([benjamini_hochberg(p) <= fdr for p in np.where(enriched, self.p_in_each, np.nan)])
+        tested = np.where(self.enriched(fdr), self.p_in_each, np.nan)
+        return np.array([benjamini_hochberg(p) <= fdr for p in tested])
+
+    def enriched(self, fdr: float) -> Bools:
+        return (self.fdr <= fdr) & (self.score >= LEAST_SCORE) & (self.q <= fdr)
 
 
 def score_sets(scores: Floats, sets: GeneSets, min_size: int, p_in_each: Floats) -> SetScores:

@@ -126,16 +126,27 @@ def present(analysis: Analysis, options: ConcordOptions) -> Concordance:
         figures += drawn
     tables["models"] = model_table(fits, set_scores, required, options.fdr, apart)
 
+    unfiltered = analysis.genes.table(options.fdr, required) if options.min_effect else genes
     in_all = int(analysis.genes.counts(options.fdr).iloc[0][["up", "down"]].sum())
     strict = required == z.shape[1] or not counts.loc[required].any()
-    blame = advice(replace(prepared.agreement, table=verdicts), in_all, options) if strict else []
+    blame = (
+        advice(
+            replace(prepared.agreement, table=verdicts),
+            in_all,
+            options,
+            elsewhere=(genes["call"] != "none").any(),
+        )
+        if strict
+        else []
+    )
     details = [
         *contrast_lines(evidence.origins),
         verdict_line(verdicts),
         *group_lines(prepared.agreement),
         *text.count_lines(counts, options),
         *text.other_signs(genes),
-        *(blame or text.nearest_misses(genes)),
+        *text.sets_not_in_each(tables.get("gene_sets"), options.fdr),
+        *(blame or text.nearest_misses(unfiltered)),
     ]
     return Concordance(
         options=options,

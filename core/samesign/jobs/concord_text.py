@@ -11,6 +11,7 @@ from samesign.concordance.calling import LEAST_SCORE
 from samesign.concordance.evidence import Evidence
 from samesign.concordance.fit import LEAST_CHANGE, Fit
 from samesign.concordance.selection import studies_required
+from samesign.genesets.scoring import stored_set_scores
 from samesign.jobs.prepare import Prepared
 from samesign.options.concord import ConcordOptions
 from samesign.runtime.arrays import Bools
@@ -39,8 +40,11 @@ def answer(
     opening = f"At {100 * fdr:g}% FDR,"
     if not more:
         return f"{opening} {_move(genes, pathways)} the same way {where}."
+    others = f"and {more:,} more"
+    if genes == "no gene":
+        others = f"but {more:,} {'does' if more == 1 else 'do'}"
     words = (
-        f"{opening} {_move(genes)} the same way {where}, and {more:,} more in every study that measured "
+        f"{opening} {_move(genes)} the same way {where}, {others} in every study that measured "
         f"{'it' if more == 1 else 'them'}."
     )
     return f"{words} Of the pathways, {_move(pathways)} the same way {where}." if pathways else words
@@ -61,11 +65,13 @@ def _move(subject: str, other: str | None = None) -> str:
 
 
 def meaning(evidence: Evidence, options: ConcordOptions) -> str:
-    """The sentences that follow the answer, each after a space: what counts as moving, and by which route."""
-    if options.model[0] != "tiered":
-        return ""
-    words = f" A gene moves if it shows {_change(evidence)}."
-    if options.z and any(origin.samples for origin in evidence.origins):
+    """The sentences that follow the answer, each after a space: what counts, and by which route."""
+    words, default = "", options.model[0] == "tiered"
+    if default:
+        words += f" A gene moves if it shows {_change(evidence)}."
+    if options.min_effect:
+        words += f" Only genes with a pooled {evidence.effect_unit} of at least {options.min_effect:g} count."
+    if default and options.z and any(origin.samples for origin in evidence.origins):
         words += " Z-scores carry no co-expression, so the result differs from that of the study sheet."
     return words
 
@@ -101,8 +107,20 @@ def other_signs(genes: pd.DataFrame) -> list[str]:
     z = genes.filter(regex="^z_in_")
     against = (genes["call"] == "up") & (z < 0).any(axis=1) | (genes["call"] == "down") & (z > 0).any(axis=1)
     total = int(genes["call"].isin(("up", "down")).sum())
-    words = f"Calls with a study whose observed sign is the other one: {against.sum():,} of {total:,}."
-    return [words] if total else []
+    words = (
+        f"For {against.sum():,} of the {total:,} genes called up or down, some study's observed sign is the "
+        "other one."
+    )
+    return [words] if total > 1 else []
+
+
+def sets_not_in_each(sets: pd.DataFrame | None, fdr: float) -> list[str]:
+    """Say how many enriched sets failed the test within each study."""
+    if sets is None:
+        return []
+    number = int((stored_set_scores(sets).enriched(fdr).any(axis=0) & (sets["call"] == "none")).sum())
+    words = f"Enriched, but not shown to move in each study required: {counted(number, 'more gene set')}."
+    return [words] if number else []
 
 
 def nearest_misses(genes: pd.DataFrame) -> list[str]:
@@ -135,7 +153,7 @@ def model_notes(prepared: Prepared, fits: Sequence[Fit]) -> list[Note]:
     if not prepared.counted.all():
         cause = (
             f"Only {prepared.counted.sum()} of the {len(studies)} studies count towards a call: not "
-            f"{listed(studies[~prepared.counted])}. So none can be called in more."
+            f"{listed(studies[~prepared.counted])}. So no gene can be called in more."
         )
         notes.append(Note(cause, "--min-studies sets how many a call needs.", "warning", field="min_studies"))
     for fit in fits:
@@ -147,7 +165,7 @@ def model_notes(prepared: Prepared, fits: Sequence[Fit]) -> list[Note]:
             studies[prepared.counted], fit.parameters.get("at_floor", ()), strict=False
         ):
             if floored:
-                cause = "Its power is at the model's floor, so it can confirm only the strongest genes."
+                cause = "Its signal is far weaker than the others', so it confirms only the strongest genes."
                 notes.append(Note(cause, level="info", study=study))
     if prepared.evidence.has_effects and not prepared.evidence.on_one_scale:
         cause = "Not every study is on a log scale, so the effects in genes.tsv are standardised (Hedges' g)."
@@ -190,7 +208,7 @@ def methods(prepared: Prepared, fit: Fit, options: ConcordOptions, where: str) -
         aside = listed(prepared.z.columns[~prepared.counted])
         sentences.append(f"For lack of signal or a reversed sign, {aside} did not count towards a call.")
     if evidence.has_effects:
-        least = f", and a call needed at least {options.min_effect:g}" * (options.min_effect > 0)
+        least = f", and had to be at least {options.min_effect:g} for a call" if options.min_effect else ""
         pooled = "pooled by random effects (DerSimonian and Laird 1986)"
         sentences.append(f"Each gene's {evidence.effect_unit} was {pooled}{least}.")
     if prepared.sets is not None:

@@ -10,9 +10,9 @@ from samesign.concordance.evidence import Evidence
 from samesign.diagnostics.agreement import SET_ASIDE, UNLIKE, Agreement
 from samesign.diagnostics.samples import unlike_their_group
 from samesign.diagnostics.study_groups import mean_within
-from samesign.options.base import SheetOptions
+from samesign.options.concord import ConcordOptions
 from samesign.options.typed import command_line
-from samesign.runtime.notes import Note, counted, listed
+from samesign.runtime.notes import Note, listed
 
 REMEDIES = {
     "reversed": "Check its `case` and `control` (or `positive`); samesign never flips a study.",
@@ -63,8 +63,11 @@ def group_lines(agreement: Agreement) -> list[str]:
     ]
 
 
-def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str]:
-    """If one or a few studies are why little is called in all, say so and give the next command."""
+def advice(agreement: Agreement, called: int, options: ConcordOptions, *, elsewhere: bool) -> list[str]:
+    """If one or a few studies are why little is called in all, say so and give the next command.
+
+    `elsewhere` says whether any gene is called at all, if only in the studies that measured it.
+    """
     table = agreement.table
     if not called and agreement.camps:
         one, other = (listed(camp, most=12) for camp in agreement.camps)
@@ -80,25 +83,26 @@ def advice(agreement: Agreement, called: int, options: SheetOptions) -> list[str
     if not blamed:
         return []
     named = listed(f"{study} ({table.loc[study, 'verdict']})" for study in blamed)
-    lines = [
-        f"{named} {'is' if len(blamed) == 1 else 'are'} why {'little' if called else 'nothing'} is called."
-    ]
+    amount = "little" if called or elsewhere else "nothing"
+    lines = [f"{named} {'is' if len(blamed) == 1 else 'are'} why {amount} is called."]
     if reversed_ := [study for study in blamed if table.loc[study, "verdict"] == "reversed"]:
         lines.append(
             f"If the groups of {listed(reversed_)} are the wrong way round, swap them and run this again."
         )
     if len(table) - len(blamed) >= 2:
-        gain = (
-            f"About {counted(without[blamed[0]], 'gene')} that it measured would be called without it. "
-            * (len(blamed) == 1)
-        )
+        gain = ""
+        if len(blamed) == 1 and not options.min_effect:
+            gain = (
+                f"Of the genes that every study measured, about {without[blamed[0]]:,} would be called "
+                "without it. "
+            )
         out = Path(f"{options.out or 'results'}-without")
         changes = {"without": (*options.without, *blamed), "min_studies": "all", "out": out, "force": False}
         lines += [f"{gain}To leave {listed(blamed)} out, run:", f"  {command_line(options, **changes)}"]
     return lines
 
 
-def _fewer_studies(study: str, verdict: str, studies: int, options: SheetOptions) -> list[str]:
+def _fewer_studies(study: str, verdict: str, studies: int, options: ConcordOptions) -> list[str]:
     """Dropping a sound study for the calls that it costs would be cherry-picking."""
     changes = {"min_studies": studies - 1, "out": Path(f"{options.out or 'results'}-most"), "force": False}
     return [

@@ -45,9 +45,6 @@ class Live:
             name: (-far, far) for name, far in (1.12 * self.z.abs().max().clip(3)).fillna(3).items()
         }
         self._counted = counted_studies(result.agreement, self.options, self.options.model[0])
-        self._meaning = (
-            "" if self.scored.infers_unmeasured else concord_text.meaning(self.evidence, self.options)
-        )
         self.gene_figures = GeneFigures(self.evidence)
         self._gene_fdrs: dict[int, dict[str, Floats]] = {}
         self._set_scores: dict[int, dict[str, SetScores]] = self._stored_set_scores()
@@ -83,7 +80,8 @@ class Live:
             self.set_calls = pd.DataFrame({"call": call_names(scored.calls(options.fdr))})
         self.apart = self.scored.partly_measured(self.required)
         self.answer = concord_text.answer(self.calls, self.apart, self.set_calls, self.where, options.fdr)
-        self.answer += self._meaning
+        if not self.scored.infers_unmeasured:
+            self.answer += concord_text.meaning(self.evidence, options)
 
     def set_table(self) -> pd.DataFrame:
         if self.sets is None or self._by_study is None:

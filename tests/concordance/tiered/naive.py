@@ -1,6 +1,7 @@
 """The model of docs/model.md, summed over all its patterns or cells. It shares no code with the fit."""
 
 from collections import defaultdict
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -104,7 +105,7 @@ def brute_force(z, parameters, shared_controls=(), floors=None):
     return np.log(total).sum(), scores / total, without_each / total
 
 
-def graded_gene(graded, shares, gene, floors):
+def graded_gene(graded, shares, lapse_share, gene, floors):
     """One gene's log density under the graded model, and its scores, from full covariance matrices."""
     seen = ~np.isnan(graded.values[gene])
     correlation = np.zeros((len(seen), len(seen)))
@@ -112,19 +113,26 @@ def graded_gene(graded, shares, gene, floors):
         correlation[np.ix_(studies, studies)] = np.outer(loadings, loadings)
     np.fill_diagonal(correlation, 1.0)
     noise = (correlation * np.sqrt(np.outer(graded.noise[gene], graded.noise[gene])))[np.ix_(seen, seen)]
-    x, total, scores = graded.values[gene, seen], 0.0, np.zeros((2, len(seen)))
-    for share, (variances, level) in zip(shares, product(graded.own_variances, graded.levels), strict=True):
+    x, scores = graded.values[gene, seen], np.zeros((2, len(seen)))
+    unchanged = multivariate_normal(-graded.offset[gene, seen], noise + np.diag(graded.doubt[gene, seen]))
+    total = shares[-1] * unchanged.pdf(x)
+    for share, (variances, level) in zip(
+        shares[:-1], product(graded.own_variances, graded.levels), strict=True
+    ):
         mean, own = level * graded.power[seen], np.diag(variances[seen])
         joint = share * multivariate_normal(mean, own + noise).pdf(x)
         gain = own @ np.linalg.inv(own + noise)
         effect = graded.offset[gene, seen] + mean + gain @ (x - mean)
         sd = np.sqrt(np.diag(own - gain @ own) + graded.doubt[gene, seen])
-        total += joint
-        for side, sign in enumerate((1, -1)):
-            chances = norm.sf(floors[seen], sign * effect, sd)
-            for passes in product((False, True), repeat=seen.sum()):
-                enough = sum(passes) >= np.minimum(np.arange(1, len(seen) + 1), seen.sum())
-                scores[side] += joint * np.where(passes, chances, 1 - chances).prod() * enough
+        silent = norm.pdf(x, -graded.offset[gene, seen], np.sqrt((graded.noise + graded.doubt)[gene, seen]))
+        swaps = silent / norm.pdf(x, mean, np.sqrt(np.diag(own + noise)))
+        for lapsing, chance in enumerate([*(lapse_share / len(x) * swaps), 1 - lapse_share]):
+            total += joint * chance
+            for side, sign in enumerate((1, -1)):
+                chances = norm.sf(floors[seen], sign * effect, sd) * (np.arange(len(x)) != lapsing)
+                exactly = reduce(np.convolve, ([1 - each, each] for each in chances))
+                at_least = [exactly[min(least, len(x)) :].sum() for least in range(1, len(seen) + 1)]
+                scores[side] += joint * chance * np.array(at_least)
     return np.log(total), scores / total
 
 

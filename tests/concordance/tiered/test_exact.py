@@ -13,6 +13,7 @@ from concordance.tiered.simulated import simulate
 from samesign.concordance.coexpression.imbalance import Cleared
 from samesign.concordance.tiered import model, on_off
 from samesign.concordance.tiered.graded import log_densities, make_graded
+from samesign.concordance.tiered.graded_lapses import log_lapse_ratios
 from samesign.concordance.tiered.graded_scoring import add_graded_scores
 from samesign.concordance.tiered.graded_shares import fit_graded
 from samesign.concordance.tiered.kernel import expected_counts
@@ -73,16 +74,19 @@ def test_the_graded_model_matches_full_covariance_matrices(controls):
     rng = np.random.default_rng(0)
     expected = rng.normal(size=(300, 1)) + 0.5 * rng.normal(size=(300, 5))
     z = expected + 2 * rng.normal(size=(300, 1)) + 1.5 * rng.normal(size=(300, 5))
+    z[:100, 4] = rng.normal(size=100)
     z[:, :3][rng.random((300, 3)) < 0.2] = np.nan
     noise, floors = rng.uniform(0.4, 1, z.shape), rng.uniform(0.1, 1, 5)
     grid = make_graded(Cleared(z, noise, 1 - noise, expected, 3), controls)
     found, tally = fit_graded(grid), no_tally(2, 5)
-    add_graded_scores(grid, found.posterior, floors, tally)
+    add_graded_scores(grid, found, 1.0, floors, tally)
     scores = scores_from(tally, np.isnan(z).T)[0]
+    lapses = 1 - found.lapse_share + found.lapse_share * np.exp(log_lapse_ratios(grid))
+    assert found.lapse_share > 0.05
     for gene in range(0, 300, 25):
         shares = [np.interp(grid.neighbours[gene], found.knots, cell) for cell in found.shares.T]
-        log_density, naive = graded_gene(grid, shares, gene, floors)
-        ours = np.log(np.exp(log_densities(grid)[..., gene]).ravel() @ shares)
+        log_density, naive = graded_gene(grid, shares, found.lapse_share, gene, floors)
+        ours = np.log(np.exp(log_densities(grid)[:, gene]) * lapses[:, gene] @ shares)
         assert ours - np.count_nonzero(~np.isnan(z[gene])) * np.log(2 * np.pi) / 2 == pytest.approx(
             log_density
         )

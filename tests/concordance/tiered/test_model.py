@@ -156,6 +156,26 @@ def test_effects_that_are_never_zero_are_called_beyond_the_floor(floor):
     assert true > 500 and false <= 0.05 * (true + false)
 
 
+def test_genes_that_change_nowhere_are_not_called_among_graded_ones():
+    rng = np.random.default_rng(0)
+    effect = (rng.normal(0, 2, (5000, 1)) + rng.normal(0, 2, (5000, 4))) * (rng.random((5000, 1)) < 0.8)
+    found = fit(effect + rng.normal(size=effect.shape), floors=np.full(4, 0.3))
+    assert found.parameters["graded_weight"] == 1
+    for least in (1, 2):
+        true, false = outcome(found, np.sign(effect) * (abs(effect) > 0.3), least)
+        assert true > 2000 and false <= 0.06 * (true + false)
+
+
+def test_genes_that_are_silent_in_one_study_are_not_called_among_graded_ones():
+    rng = np.random.default_rng(0)
+    effect = rng.normal(0, 3, (5000, 1)) + rng.normal(0, 1.5, (5000, 4))
+    effect[np.arange(1500), rng.integers(4, size=1500)] = 0
+    found = fit(effect + rng.normal(size=effect.shape), floors=np.full(4, 0.3))
+    true, false = outcome(found, np.sign(effect) * (abs(effect) > 0.3))
+    assert found.parameters["graded_lapse_share"] == pytest.approx(0.3, abs=0.06)
+    assert true > 800 and false <= 0.06 * (true + false)
+
+
 @pytest.mark.parametrize("name", ["blocks", "uneven", "inflated"])
 def test_the_stated_fdr_holds_in_the_shared_scenarios(scenarios, name):
     z, truth = scenarios.simulate(name, 2, 10_000, 50)

@@ -1,11 +1,11 @@
-"""Graded genes, whose effects are never exactly zero: a level that all studies share, plus each study's own.
+"""The graded model: a gene's effect is a level that all studies share, plus each study's own.
 
 A *cell* is one pair of a level and a spread of the studies about it. Given its cell a gene is normal, so its
-likelihood and the posterior of its effects have closed forms.
+likelihood and the posterior of its effects have closed forms. A last cell holds the unchanged genes.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,12 @@ class Graded(NamedTuple):
     noise: Floats
     doubt: Floats
     shared_controls: Sequence[SharedControl]
+
+    def of(self, genes: slice) -> "Graded":
+        by_gene: Any = {
+            name: getattr(self, name)[genes] for name in ("values", "offset", "neighbours", "noise", "doubt")
+        }
+        return self._replace(**by_gene)
 
 
 class Posterior(NamedTuple):
@@ -82,16 +88,16 @@ def _power(signal: Floats) -> Floats:
 
 
 def log_densities(graded: Graded) -> Floats:
-    """[spread, level, gene], less the normal density's constant."""
+    """[cell, gene], less the normal density's constant. Cells run by spread and then by level."""
     values, levels = np.nan_to_num(graded.values), graded.levels[:, None]
-    found = np.empty((len(graded.own_variances), len(levels), len(values)))
-    for place, own in enumerate(graded.own_variances):
+    found = np.empty((len(graded.own_variances) * len(levels) + 1, len(values)))
+    for own, cells in zip(graded.own_variances, np.split(found[:-1], len(graded.own_variances)), strict=True):
         precision = _Precision(graded, own)
         by_values, by_power = precision.times(values), precision.times(graded.power)
         square = np.einsum("gk,gk->g", by_values, values) + precision.log_determinant()
-        found[place] = (
-            levels * (by_values @ graded.power) - (square + levels**2 * (by_power @ graded.power)) / 2
-        )
+        cells[:] = levels * (by_values @ graded.power) - (square + levels**2 * (by_power @ graded.power)) / 2
+    precision, whole = _Precision(graded, graded.doubt), values + graded.offset
+    found[-1] = -(np.einsum("gk,gk->g", precision.times(whole), whole) + precision.log_determinant()) / 2
     return found
 
 
@@ -111,7 +117,7 @@ class _Precision:
     """Each gene's inverse covariance between studies: a diagonal, less one term for each shared control."""
 
     def __init__(self, graded: Graded, own_variance: Floats) -> None:
-        loadings = np.zeros(len(own_variance))
+        loadings = np.zeros(len(graded.power))
         for block in graded.shared_controls:
             loadings[list(block.studies)] = np.clip(block.loadings, -TOP_LOADING, TOP_LOADING)
         self._measured = ~np.isnan(graded.values)

@@ -14,6 +14,7 @@ from samesign.runtime.arrays import Floats, Ints
 from samesign.studies.origin import SharedControl
 
 BLOCK = 256  # genes; every innermost loop runs over a block, and so compiles to vector instructions
+PIECE = 8 * BLOCK
 REACH = 4.5  # of the nodes, in standard deviations of u
 STRIDE = 1.5  # between nodes, in posterior standard deviations of u: the trapezoid rule then errs by 0.03%
 TOP_LOADING = 0.98  # the number of nodes grows without bound as a loading nears 1
@@ -55,6 +56,11 @@ def lay_out(z: Floats, shared_controls: Sequence[SharedControl] = ()) -> Layout:
         np.array(study, dtype=np.int64),
         np.array(shift),
     )
+
+
+def pieces(genes: int) -> list[slice]:
+    """The genes in runs of whole blocks, so that no step needs much work space."""
+    return [slice(start, start + PIECE) for start in range(0, genes, PIECE)]
 
 
 def in_blocks(values: Floats, padding: float) -> Floats:

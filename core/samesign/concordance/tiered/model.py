@@ -16,12 +16,13 @@ from samesign.concordance.tiered.canonical import Frame, canonical_frame
 from samesign.concordance.tiered.graded import Graded, make_graded
 from samesign.concordance.tiered.graded_scoring import add_graded_scores
 from samesign.concordance.tiered.graded_shares import GradedFit, fit_graded
+from samesign.concordance.tiered.layout import pieces
 from samesign.concordance.tiered.null import null_centres, surely_shifted
 from samesign.concordance.tiered.on_off import add_on_off_scores, fit_on_off
 from samesign.concordance.tiered.parameters import POWER_RANGE, Parameters
-from samesign.concordance.tiered.tally import no_tally, scores_from
+from samesign.concordance.tiered.tally import Tally, no_tally, scores_from
 from samesign.differential.residuals import Residuals
-from samesign.runtime.arrays import Floats
+from samesign.runtime.arrays import Bools, Floats, Ints
 from samesign.runtime.parallel import spawn_seeds
 from samesign.studies.origin import SharedControl
 
@@ -72,49 +73,61 @@ def fit(
     cap = warm.state.cap if warm else _caps(z)
     cleared = clear(np.clip(z, -cap, cap, out=z), frame.arrange_residuals(residuals, rows), controls)
     centre = null_centres(cleared.steady)
-    z, sd = cleared.steady - centre, np.sqrt(cleared.noise + cleared.doubt)
+    unmeasured, sd = np.isnan(z), np.sqrt(cleared.noise + cleared.doubt)
     on_off = fit_on_off(
-        z / sd,
+        (cleared.steady - centre) / sd,
         controls,
         spawn_seeds(seed, starts),
         resumed=warm.state.solutions if warm else (),
         free_width=estimate_null_width,
         sizes_known=not np.isnan(floors).all(),
     )
-    on_off_likelihood = on_off.log_likelihood - float(np.log(sd).sum(where=~np.isnan(z)))
+    on_off_likelihood = on_off.log_likelihood - float(np.log(sd).sum(where=~unmeasured))
+    on_off_floors = np.nan_to_num(floors / sd.mean(axis=0), nan=ANY_CHANGE)
+    by_study = {"centre": frame.sign * centre, "cap": cap, "noise_off_axes": cleared.noise.mean(axis=0)}
+    parameters = {"axes": cleared.axes, **_listed(by_study, frame)}
     grid = make_graded(cleared._replace(steady=cleared.steady - surely_shifted(centre)), controls)
+    del z, sd, cleared  # with many genes and studies, such arrays are most of the memory in use
     graded = fit_graded(grid)
-    lead = (graded.log_likelihood - on_off_likelihood) / len(z)
+    lead = (graded.log_likelihood - on_off_likelihood) / len(rows)
     weight = 0.0 if estimate_null_width else graded_weight(lead, on_off.solutions[0].share[-1])
+    parameters |= {"graded_weight": weight} | _described_on_off(
+        on_off.solutions[0], frame, in_use=weight < 0.5
+    )
+    parameters |= _described_graded(grid, graded, frame)
+    log_likelihood, parameter_count = on_off_likelihood, on_off.parameter_count
+    if weight > 0.5:
+        log_likelihood, parameter_count = graded.log_likelihood, graded.shares[:, 1:].size + 1
 
     tally = no_tally(*on_off.layout.z.shape[:2])
-    if weight < 1:
-        add_on_off_scores(on_off, 1 - weight, np.nan_to_num(floors / sd.mean(axis=0), nan=ANY_CHANGE), tally)
     if weight > 0:
-        add_graded_scores(
-            grid, weight * graded.posterior, np.nan_to_num(floors, nan=LEAST_GRADED_CHANGE), tally
-        )
-    scores, without_each = (
-        np.take(part[:: frame.sign], np.argsort(rows), axis=2) for part in scores_from(tally, np.isnan(z).T)
-    )
-    by_study = {"centre": frame.sign * centre, "cap": cap, "noise_off_axes": cleared.noise.mean(axis=0)}
+        add_graded_scores(grid, graded, weight, np.nan_to_num(floors, nan=LEAST_GRADED_CHANGE), tally)
+    del grid, graded
+    if weight < 1:
+        add_on_off_scores(on_off, 1 - weight, on_off_floors, tally)
+    scores, without_each = _restored(tally, unmeasured, frame, rows)
     return Fit(
         model="tiered",
         scores=scores,
-        log_likelihood=graded.log_likelihood if weight > 0.5 else on_off_likelihood,
-        parameter_count=graded.shares.size - len(graded.shares) if weight > 0.5 else on_off.parameter_count,
+        log_likelihood=log_likelihood,
+        parameter_count=parameter_count,
         passes=on_off.passes,
         converged=on_off.converged or weight == 1,
-        parameters={
-            "axes": cleared.axes,
-            "graded_weight": weight,
-            **_listed(by_study, frame),
-            **_described_on_off(on_off.solutions[0], frame, in_use=weight < 0.5),
-            **_described_graded(grid, graded, frame),
-        },
+        parameters=parameters,
         state=warm.state if warm else State(frame, cap, on_off.solutions),
-        without_each=frame.restore(without_each.swapaxes(0, 1)) if z.shape[1] > 2 else None,
+        without_each=without_each if len(without_each) > 2 else None,
     )
+
+
+def _restored(tally: Tally, unmeasured: Bools, frame: Frame, rows: Ints) -> tuple[Floats, Floats]:
+    """The scores, and those without each study, for the caller's genes, studies and sign."""
+    genes, studies = unmeasured.shape
+    scores, without_each = np.empty((2, studies, genes)), np.empty((studies, 2, genes))
+    for piece in pieces(genes):
+        at_least, without = scores_from(tally.of(piece), unmeasured[piece].T)
+        scores[:, :, rows[piece]] = at_least[:: frame.sign]
+        without_each[:, :, rows[piece]] = frame.restore(without[:: frame.sign].swapaxes(0, 1))
+    return scores, without_each
 
 
 def graded_weight(lead: float, null_share: float) -> float:
@@ -153,9 +166,11 @@ def _described_on_off(p: Parameters, frame: Frame, *, in_use: bool) -> dict[str,
 
 
 def _described_graded(grid: Graded, graded: GradedFit, frame: Frame) -> dict[str, Any]:
-    shares = graded.shares.reshape(len(graded.knots), -1, len(grid.levels))
+    shares = graded.shares[:, :-1].reshape(len(graded.knots), -1, len(grid.levels))
     return _listed({"graded_power": grid.power, "graded_variances": grid.own_variances.T}, frame) | {
         "graded_levels": grid.levels.tolist(),
         "graded_knots": (frame.sign * graded.knots[:: frame.sign] + 0.0).tolist(),
+        "graded_lapse_share": graded.lapse_share,
+        "graded_null_shares": graded.shares[:: frame.sign, -1].tolist(),
         "graded_shares": shares[:: frame.sign, :, :: frame.sign].tolist(),
     }

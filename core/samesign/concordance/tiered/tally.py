@@ -19,6 +19,11 @@ class Tally(NamedTuple):
     exactly: Floats  # that exactly place + 1 studies pass
     passing: Floats  # that the study in this place passes
 
+    def of(self, piece: slice) -> "Tally":
+        """A view of the genes in this run of whole blocks."""
+        blocks = slice(piece.start // BLOCK, piece.stop // BLOCK)
+        return Tally(self.exactly[blocks], self.passing[blocks])
+
 
 def no_tally(blocks: int, studies: int) -> Tally:
     return Tally(*(np.zeros((blocks, 2, studies, BLOCK)) for _ in Tally._fields))

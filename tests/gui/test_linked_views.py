@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import samesign
 from gui.user import read
+from jobs.simulated import CHANGE, GENES, sheet, study
 from samesign.figures.data import Intervals, Text
 from samesign.formats.write_xlsx import write_xlsx
 from samesign_gui.plots import raster
@@ -145,3 +146,18 @@ def test_a_workbook_keeps_text_as_text(tmp_path):
     genes, z = openpyxl.load_workbook(tmp_path / "a.xlsx").active.iter_cols(min_row=2)
     assert [(cell.value, cell.data_type) for cell in genes] == [(name, "s") for name in names]
     assert [cell.value for cell in z] == [0.25, None, "inf", -1]
+
+
+def test_a_reopened_run_counts_apart_and_tests_sets_in_each_study_at_any_threshold(user, tmp_path):
+    third = study("C", 2, change=np.where(GENES.isin(GENES[50:90]), 0, CHANGE))
+    rows = sheet(study("A", 0), study("B", 1), third | {"data": third["data"].iloc[10:]})
+    sets = {"rising": GENES[10:40], "in two": GENES[55:80]}
+    fresh = samesign.concord(rows, gene_sets=sets, out=tmp_path / "run")
+    user.drop(tmp_path / "run")
+    explorer = user.explorer
+    assert explorer.answer.text() == fresh.answer and "10 more in every study that" in fresh.answer
+    assert "in all of the 2 studies that measured it" in explorer.gene_verdict("G0")
+    assert explorer.live.set_table()["call"].to_dict() == {"rising": "up", "in two": "none"}
+    explorer.thresholds.required.setValue(2)
+    assert explorer.answer.text() == fresh.at(min_studies=2).answer
+    assert explorer.live.set_table()["call"].to_dict() == {"rising": "up", "in two": "down"}

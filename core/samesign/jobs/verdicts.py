@@ -14,6 +14,7 @@ from samesign.options.concord import ConcordOptions
 from samesign.options.typed import command_line
 from samesign.runtime.notes import Note, listed
 
+GROUPED = "The studies fall into"
 REMEDIES = {
     "reversed": "Check its `case` and `control` (or `positive`); samesign never flips a study.",
     "no signal": "Check its sample labels, or leave it out.",
@@ -58,7 +59,7 @@ def group_lines(agreement: Agreement) -> list[str]:
     )
     apart = np.mean([r[np.ix_(one, other)].mean() for one, other in combinations(places, 2)])
     return [
-        f"The studies fall into {len(places)} groups: {'; '.join(named)}. Between groups the correlation is "
+        f"{GROUPED} {len(places)} groups: {'; '.join(named)}. Between groups the correlation is "
         f"{apart:.2f}. If they are different tissues or diseases, each group is worth a run of its own."
     ]
 

@@ -15,8 +15,9 @@ MOST_LINES = 16
 
 def answer(record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Html:
     blocks = _details(record["details"])
+    first, stop, rest = record["answer"].partition(". ")
     return joined(
-        tag("p", prose(record["answer"]), class_="answer"),
+        tag("p", prose(first + stop), tag("span", prose(rest)) if rest else None, class_="answer"),
         tag(
             "div",
             _tiles(tables, record["notes"], record["options"].get("min_studies", "all")),

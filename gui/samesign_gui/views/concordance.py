@@ -16,6 +16,7 @@ from samesign.figures.data import Axis, Figure, Layer, Panel, Points, Rule, Text
 from samesign.figures.studies import grid_columns
 from samesign.jobs.concord_text import nearest_misses
 from samesign.jobs.describe import contrast_lines, direction
+from samesign.jobs.verdicts import GROUPED
 from samesign.runtime.notes import listed
 from samesign_gui.plots.figure import FigureView
 from samesign_gui.project.live import Live
@@ -71,6 +72,7 @@ class ConcordanceExplorer(Explorer):
             f"{study} ({verdict})" for study, verdict in verdicts.items() if verdict not in ("agrees", "weak")
         ]
         words = [f"Out of line with the other studies: {listed(odd)}. The Notes say why."] * bool(odd)
+        words += [line for line in self.run.result.details if line.startswith(GROUPED)]
         if (live.calls == "none").all():
             words += nearest_misses(live.genes.iloc[live.order[:5]]) or [
                 "The table starts with the nearest misses."

@@ -65,7 +65,8 @@ def choosing():
     }
     for method in ("max-p", "random-effects", "fisher"):
         calls[f"combine --method {method}"] = samesign.combine(sheet, method=method).combined["call"]
-    made = [each[each != "none"] for each in calls.values()]
+    in_all = samesign.zscores(sheet).zscores.dropna().index
+    made = [each[(each != "none") & each.index.isin(in_all)] for each in calls.values()]
     true = [(each == truth[each.index]).sum() for each in made]
     other = [len(each) - count for each, count in zip(made, true, strict=True)]
 
@@ -78,7 +79,7 @@ def choosing():
         bars = axes.barh(list(calls), counts, left=left, color=colour, label=label)
         axes.bar_label(bars, label_type="center", color=ink, fontsize=9)
     axes.invert_yaxis()
-    axes.set_xlabel("genes called at 5% FDR")
+    axes.set_xlabel("genes called at 5% FDR, of those that all four studies measured")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
     figure.savefig(IMAGES / "choosing.png", dpi=130)

@@ -10,6 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 import samesign
 from samesign.options.concord import MODELS
 from samesign.options.merge import METHODS
@@ -30,6 +33,8 @@ def run_every_kernel() -> None:
     )
     sheet["data"][0].iloc[::7, 0] = float("nan")  # for the imputation
     samesign.concord(sheet, model=MODELS, gene_sets=gene_sets, out=Path.home() / "run")
+    graded = np.random.default_rng(0).normal(size=(GENES, 4)) @ np.vstack([np.full(3, 3.0), 2 * np.eye(3)])
+    samesign.concord(z=pd.DataFrame(graded, truth.index[:GENES], list("ABC")))  # where every gene changes
     samesign.combine(sheet, method="xde", iterations=30)
     for method in METHODS:
         samesign.merge(sheet, method=method, bootstraps=2, sweeps=20)

@@ -28,6 +28,11 @@ def fdr_by_direction(scores: Floats, apart: Bools | None = None) -> Floats:
     return fdr
 
 
+def fdr_of_the_rest(scores: Floats, apart: Bools) -> Floats:
+    """The FDRs of the genes that are not `apart`, for a curve. If there are none, it stands at 1."""
+    return np.ones((2, 1)) if apart.all() else fdr_by_direction(scores[:, ~apart])
+
+
 def called(scores: Floats, fdr: float, allowed: Bools | None = None, apart: Bools | None = None) -> Bools:
     """Which genes are called in each direction. Those marked `apart` make lists of their own.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samesign.concordance.calling import fdr_by_direction
+from samesign.concordance.calling import fdr_of_the_rest
 from samesign.concordance.comparison import model_table
 from samesign.concordance.fit import Fit
 from samesign.concordance.genes import GeneScores, effect_columns
@@ -114,7 +114,7 @@ def present(analysis: Analysis, options: ConcordOptions) -> Concordance:
         drawings.top_genes(z, genes, up_is),
         drawings.call_scatters(z, prepared.agreement.between, genes["call"], up_is),
         drawings.fdr_curves(
-            {m: fdr_by_direction(s, apart) for m, s in scores.items()}, options.fdr, "genes", where
+            {m: fdr_of_the_rest(s, apart) for m, s in scores.items()}, options.fdr, "genes", where
         ),
         agreement_figure(replace(prepared.agreement, table=verdicts)),
     ]

@@ -12,10 +12,11 @@ from samesign.options.concord import DemoOptions
 def demo(options: DemoOptions) -> Concordance:
     sheet, gene_sets, truth = example()
     result = concord(sheet, gene_sets=gene_sets)
-    calls = result.genes["call"][result.genes["call"] != "none"]
+    calls = result.genes.query(f"call != 'none' and measured_in == {len(sheet)}")["call"]
     false = int((calls != truth[calls.index]).sum())
     lines = [
-        f"The data are simulated, so the truth is known: {false} of the {len(calls)} genes called are false."
+        f"The data are simulated, so the truth is known: {false} of the {len(calls)} genes called in all "
+        "studies are false."
     ]
     if options.out is not None:
         lines.append(

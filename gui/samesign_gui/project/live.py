@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from samesign.concordance.calling import call_names, fdr_by_direction
+from samesign.concordance.calling import call_names, fdr_of_the_rest
 from samesign.concordance.comparison import model_table
 from samesign.concordance.selection import correlations, studies_required
 from samesign.diagnostics.agreement import Agreement
@@ -119,7 +119,7 @@ class Live:
         scores = {model: each[:, required - 1] for model, each in self._scores.items()}
         self.scored.ranked(self.options.fdr, required)
         apart = self.scored.partly_measured(required)
-        self._gene_fdrs[required] = {model: fdr_by_direction(each, apart) for model, each in scores.items()}
+        self._gene_fdrs[required] = {model: fdr_of_the_rest(each, apart) for model, each in scores.items()}
         if self.sets is not None and self._by_study is not None:
             least, in_each = (
                 self.options.min_set_size,

@@ -143,12 +143,15 @@ def _replicate(shared: _Shared, seed: int) -> tuple[dict[str, Bools], list[tuple
     for block in blocks:
         for column in block.studies:
             seeds[column] = seeds[block.studies[0]]
+    uses_residuals = analysis.fitting.model == "tiered" or analysis.sets is not None
     for column, study in shared.studies.items():
         kept = study.take(kept_samples(study, shared.size, seeds[column]))
-        studies[column] = score_study(kept, analysis.test, residuals=True)
+        studies[column] = score_study(kept, analysis.test, residuals=uses_residuals)
     evidence = Evidence(tuple(studies), blocks)
-    z = evidence.z.reindex(analysis.z.index)
-    fitting = analysis.fitting.informed_by(studies, z.index)
+    genes = analysis.z.index  # `evidence.z` would sort their names again, which takes longer than a refit
+    columns = [np.append(each.z, np.nan)[each.genes.get_indexer(genes)] for each in studies]
+    z = pd.DataFrame(np.column_stack(columns), genes, analysis.z.columns)
+    fitting = analysis.fitting.informed_by(studies, genes)
     if shared.size:  # groups of one size share half of their variance
         halved = [block._replace(loadings=(0.5**0.5,) * len(block.studies)) for block in blocks]
         fitting = replace(fitting, shared_controls=halved)
